@@ -1,0 +1,74 @@
+// What every C entry point does: check its arguments, and let no exception out.
+#pragma once
+
+#include <cfenv>
+#include <cstdint>
+#include <string_view>
+
+#include "api/handles.hpp"
+
+namespace plateau {
+
+/// Call only while handling an exception. Keeps its message for plateau_last_error.
+plateau_status translate_exception() noexcept;
+
+template <class Body>
+plateau_status guarded(Body body) noexcept {
+  try {
+    body();
+    return PLATEAU_OK;
+  } catch (...) {
+    return translate_exception();
+  }
+}
+
+/// A host may trap on overflow and NaN, as Fortran programs often do, while a fit meets both in the
+/// normal course of things. This lifts the traps, and restores the host's state afterwards.
+class FloatingPointScope {
+ public:
+  FloatingPointScope() { std::feholdexcept(&saved_); }
+  ~FloatingPointScope() { std::fesetenv(&saved_); }
+  FloatingPointScope(const FloatingPointScope&) = delete;
+  FloatingPointScope& operator=(const FloatingPointScope&) = delete;
+
+ private:
+  std::fenv_t saved_{};
+};
+
+[[noreturn]] void fail_on_null(std::string_view name);
+
+template <class T>
+T& required(T* pointer, std::string_view name) {
+  if (pointer == nullptr) fail_on_null(name);
+  return *pointer;
+}
+
+/// Sets `*out` to a new handle that holds what `make` returns, or to NULL on failure.
+template <class Handle, class Make>
+plateau_status create(Handle** out, Make make) noexcept {
+  const FloatingPointScope scope;
+  return guarded([&] {
+    required(out, "out") = nullptr;
+    *out = new Handle{make()};
+  });
+}
+
+/// Checks that it is there and is UTF-8.
+std::string_view required_text(const char* text, std::string_view name);
+
+std::size_t checked_count(int64_t count, std::string_view name);
+std::size_t checked_position(int64_t position, std::size_t size, std::string_view name);
+
+/// NULL is allowed for an empty array.
+template <class T>
+std::span<T> required_array(T* values, int64_t count, std::string_view name) {
+  const std::size_t size = checked_count(count, name);
+  return {size == 0 ? values : &required(values, name), size};
+}
+
+const Options& options_or_defaults(const plateau_options* options);
+
+enum class Format { text, csv, json };
+Format checked_format(const char* format);
+
+}  // namespace plateau

@@ -1,0 +1,30 @@
+// What lies behind each opaque handle.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "model/scorer.hpp"
+#include "plateau/plateau.h"
+
+// NOLINTBEGIN(readability-identifier-naming): these are the C API's names
+struct plateau_table {
+  plateau::Table table;
+};
+
+struct plateau_options {
+  plateau::Options options;
+};
+
+struct plateau_model {
+  std::shared_ptr<const plateau::Model> model;
+};
+
+struct plateau_scorer {
+  plateau::Scorer scorer;
+};
+
+struct plateau_text {
+  std::string text;
+};
+// NOLINTEND(readability-identifier-naming)

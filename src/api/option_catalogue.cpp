@@ -1,0 +1,74 @@
+#include "api/option_catalogue.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "estimators/estimator.hpp"
+#include "estimators/fit.hpp"
+#include "model/predict.hpp"
+#include "model/scorer.hpp"
+#include "numerics/newton.hpp"
+#include "support/random.hpp"
+#include "table/csv_layout.hpp"
+
+namespace plateau {
+namespace {
+
+/// In the order that help and the manual show them.
+constexpr std::array kOptions{
+    &kTime, &kEvent, &kEventValues, &kCensorValues, &kWeight, &kEntry, &kIncidence, &kLatency, &kReference,
+    &kStructure, &kLink, &kLatencyModel, &kIncidenceModel, &kMethod, &kPenalty, &kBootstrap,
+    &kMaxIterations, &kQuantity, &kTimes, &kProbabilities, &kSurvived, &kIntervals, &kLevel,
+    &kSeparator, &kDecimal, &kSeed, &kThreads, &kSimd};
+
+std::string type_name(const Option& option) {
+  constexpr std::array kNames{"text", "choice", "boolean", "integer", "number", "numbers"};
+  return kNames[static_cast<std::size_t>(option.type)];
+}
+
+std::string call_names(const Option& option) {
+  constexpr std::array kNames{"read", "fit", "predict"};
+  std::vector<std::string> names;
+  for (unsigned bit = 0; bit < kNames.size(); ++bit) {
+    if ((option.calls & (1U << bit)) != 0) names.emplace_back(kNames[bit]);
+  }
+  return join(names);
+}
+
+std::string choice_names(const Option& option) {
+  return join(std::vector<std::string>(option.choices.begin(), option.choices.end()),
+              option.choices.size());
+}
+
+template <class Function>
+std::vector<std::string> of_each_option(Function text_of) {
+  std::vector<std::string> texts;
+  texts.reserve(kOptions.size());
+  for (const Option* option : kOptions) texts.emplace_back(std::invoke(text_of, *option));
+  return texts;
+}
+
+}  // namespace
+
+const Option& find_option(std::string_view name) {
+  const auto* found = std::ranges::find(kOptions, name, &Option::name);
+  if (found == kOptions.end()) {
+    fail(Fault::option, "There is no option ", in_quotes(name), ". Did you mean ",
+         nearest_name(name, of_each_option(&Option::name)), "?");
+  }
+  return **found;
+}
+
+Table describe_options() {
+  Table table;
+  table.add(text_column("name", of_each_option(&Option::name)));
+  table.add(text_column("type", of_each_option(type_name)));
+  table.add(text_column("default", of_each_option(&Option::default_value)));
+  table.add(text_column("choices", of_each_option(choice_names)));
+  table.add(text_column("allowed", of_each_option(allowed_values)));
+  table.add(text_column("calls", of_each_option(call_names)));
+  table.add(text_column("help", of_each_option(&Option::help)));
+  return table;
+}
+
+}  // namespace plateau

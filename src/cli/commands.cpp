@@ -1,0 +1,105 @@
+#include "cli/commands.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+#include <utility>
+#include <vector>
+
+#include "cli/progress_bar.hpp"
+#include "plateau/plateau.hpp"
+
+namespace plateau::cli {
+namespace {
+
+Options make_options(const std::map<std::string, std::string>& values, ProgressBar& bar) {
+  Options options;
+  for (const auto& [name, value] : values) options.set(name, value);
+  options.set_progress([&bar](const char* stage, double fraction) {
+    bar.show(stage, fraction);
+    return true;
+  });
+  return options;
+}
+
+Table read_data(const Arguments& arguments, ProgressBar& bar) {
+  const std::string path = arguments.data_path == "-" ? "/dev/stdin" : arguments.data_path;
+  return Table::read_csv(path, make_options(arguments.reading, bar));
+}
+
+/// JSON carries the warnings beside the result. Other formats leave them to standard error.
+void print_table(const std::string& name, const Table& table, const Table& warnings,
+                 const std::string& format) {
+  if (format == "json") {
+    std::cout << "{\n\"" << name << "\": " << table.format("json");
+    if (name != "warnings") std::cout << ",\n\"warnings\": " << warnings.format("json");
+    std::cout << "\n}\n";
+    return;
+  }
+  const std::vector<std::string> codes = warnings.texts("code");
+  const std::vector<std::string> messages = warnings.texts("message");
+  for (std::size_t i = 0; i < codes.size() && name != "warnings"; ++i) {
+    print_message("Warning (" + codes[i] + "): " + messages[i]);
+  }
+  std::cout << table.format(format);
+}
+
+void print_model(const Model& model, const Arguments& arguments) {
+  const bool whole = arguments.table.empty() || (arguments.table == "statistics" && arguments.format == "json");
+  if (whole && arguments.format != "csv") {
+    std::cout << model.summary(arguments.format);
+    return;
+  }
+  const std::string name = whole ? "coefficients" : arguments.table;
+  print_table(name, model.table(name), model.table("warnings"), arguments.format);
+}
+
+}  // namespace
+
+void print_message(std::string message) {
+  std::ranges::replace_if(message, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  std::cerr << message << '\n';
+}
+
+void run_fit(const Arguments& arguments) {
+  std::error_code no_such_file;
+  if (std::filesystem::equivalent(arguments.save_path, arguments.data_path, no_such_file)) {
+    throw Error(PLATEAU_ERROR_FILE, "--save names the data file. Choose another name for the model.");
+  }
+  ProgressBar bar(arguments.progress);
+  const Options options = make_options(arguments.options, bar);
+  const Model model = fit(read_data(arguments, bar), options);
+  bar.clear();
+  if (!arguments.save_path.empty()) model.save(arguments.save_path);
+  print_model(model, arguments);
+}
+
+void run_predict(const Arguments& arguments) {
+  ProgressBar bar(arguments.progress);
+  const Options options = make_options(arguments.options, bar);
+  const Model model = Model::load(arguments.model_path);
+  const Table predictions = model.predict(read_data(arguments, bar), options);
+  bar.clear();
+  print_table("predictions", predictions, model.table("warnings"), arguments.format);
+}
+
+void run_show(const Arguments& arguments) { print_model(Model::load(arguments.model_path), arguments); }
+
+void run_options(const Arguments& arguments) {
+  const Table all = describe_options();
+  if (arguments.format != "text") {
+    std::cout << all.format(arguments.format) << (arguments.format == "json" ? "\n" : "");
+    return;
+  }
+  std::cout << "| Option | Takes | Default | Used by | Meaning |\n|---|---|---|---|---|\n";
+  std::vector<std::vector<std::string>> columns;
+  for (const char* name : {"name", "allowed", "default", "calls", "help"}) {
+    columns.push_back(all.texts(name));
+  }
+  for (std::size_t row = 0; row < all.row_count(); ++row) {
+    for (const std::vector<std::string>& column : columns) std::cout << "| " << column[row] << ' ';
+    std::cout << "|\n";
+  }
+}
+
+}  // namespace plateau::cli

@@ -1,0 +1,135 @@
+// The plateau command. Its flags and their help come from the library's option records.
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "plateau/plateau.hpp"
+
+namespace plateau::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kBadUsage = 2;
+
+std::string replaced(std::string text, char from, char to) {
+  std::ranges::replace(text, from, to);
+  return text;
+}
+
+/// Adds a flag for each library option that `call`, or the reading of its data, uses.
+void add_library_flags(CLI::App& command, const std::string& call, Arguments& arguments) {
+  const Table all = describe_options();
+  const auto names = all.texts("name");
+  const auto types = all.texts("type");
+  const auto defaults = all.texts("default");
+  const auto allowed = all.texts("allowed");
+  const auto calls = all.texts("calls");
+  const auto helps = all.texts("help");
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const bool for_reading = calls[i].find("read") != std::string::npos;
+    const bool for_call = calls[i].find(call) != std::string::npos;
+    const auto store = [&arguments, name = names[i], for_reading, for_call](const std::string& value) {
+      if (for_reading) arguments.reading[name] = value;
+      if (for_call || !for_reading) arguments.options[name] = value;
+    };
+    std::string help = helps[i];
+    if (types[i] == "choice") help += "\nTakes " + allowed[i] + ".";
+    CLI::Option* flag =
+        command.add_option_function<std::string>("--" + replaced(names[i], '_', '-'), store, help);
+    flag->type_name(types[i])->default_str(defaults[i]);
+    // Another command's flag is accepted unlisted, so that the library can say why it does not apply.
+    if (!for_reading && !for_call) flag->group("");
+  }
+  command.add_option("--progress", arguments.progress, "Show a progress bar on standard error.")
+      ->check(CLI::IsMember({"auto", "always", "never"}))
+      ->capture_default_str();
+}
+
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& description,
+                      void (*run)(const Arguments&), Arguments& arguments) {
+  CLI::App* command = app.add_subcommand(name, description);
+  command->add_option("--format", arguments.format, "How to print the result.")
+      ->transform(CLI::IsMember({"text", "csv", "json"}, CLI::ignore_case))
+      ->capture_default_str();
+  command->callback([run, &arguments] { run(arguments); });
+  return *command;
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  const auto add_data = [&](CLI::App& command) {
+    command.add_option("data", arguments.data_path, "A CSV file, or - for standard input.")->required();
+  };
+  const auto add_model = [&](CLI::App& command) {
+    command.add_option("model", arguments.model_path, "A model saved by fit.")->required();
+  };
+  const auto add_table = [&](CLI::App& command) {
+    command.add_option("--table", arguments.table,
+                       "Print one table in place of the summary: statistics, coefficients, "
+                       "cure_fraction, warnings, covariance, baseline or inputs.");
+  };
+
+  CLI::App& fit = add_command(app, "fit", "Fit a model to a CSV file.", run_fit, arguments);
+  add_data(fit);
+  fit.add_option("--save", arguments.save_path, "Save the model to this file.");
+  add_table(fit);
+  add_library_flags(fit, "fit", arguments);
+
+  CLI::App& predict =
+      add_command(app, "predict", "Predict for each row of a CSV file.", run_predict, arguments);
+  add_model(predict);
+  add_data(predict);
+  add_library_flags(predict, "predict", arguments);
+
+  CLI::App& show = add_command(app, "show", "Print a saved model's results.", run_show, arguments);
+  add_model(show);
+  add_table(show);
+
+  add_command(app, "options", "List every option.", run_options, arguments);
+}
+
+/// Names the nearest flag to the first unknown one.
+std::string explain_extras(const CLI::App& app, const CLI::ExtrasError& error) {
+  for (const std::string& extra : app.remaining(true)) {
+    if (!extra.starts_with("--")) continue;
+    const std::string name = replaced(extra.substr(2, extra.find('=') - 2), '-', '_');
+    try {
+      Options().set(name, "");
+      return "Write " + extra + " as --" + replaced(name, '_', '-') + ", after a command that takes it.";
+    } catch (const Error& unknown) {
+      return replaced(unknown.what(), '_', '-');
+    }
+  }
+  return error.what() + std::string(". Put quotes around a formula that holds spaces.");
+}
+
+int run(int argc, char** argv) {
+  Arguments arguments;
+  CLI::App app("Cure models: survival analysis where some patients never have the event.", "plateau");
+  app.set_version_flag("--version", version());
+  app.require_subcommand(1);
+  add_commands(app, arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ExtrasError& error) {
+    print_message("plateau: " + explain_extras(app, error));
+    return kBadUsage;
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadUsage;
+  }
+  if (std::cout.flush()) return 0;
+  print_message("plateau: the output could not be written.");
+  return kFailed;
+}
+
+}  // namespace
+}  // namespace plateau::cli
+
+int main(int argc, char** argv) {
+  try {
+    return plateau::cli::run(argc, argv);
+  } catch (const std::exception& error) {
+    plateau::cli::print_message(std::string("plateau: ") + error.what());
+    return plateau::cli::kFailed;
+  }
+}

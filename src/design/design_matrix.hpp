@@ -1,0 +1,73 @@
+// The designs' values for the rows of a fit: centred, in the order the fit wants, and of full rank.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "design/sample.hpp"
+#include "numerics/block_kernels.hpp"
+
+namespace plateau {
+
+/// The values behind one linear predictor.
+struct PredictorColumns {
+  std::vector<const double*> columns;
+  std::vector<const double*> offsets;
+  std::size_t first_coefficient = 0;
+
+  Block block(Range rows) const { return {columns, rows}; }
+};
+
+class DesignMatrix {
+ public:
+  /// Sets the centres in the sample's encoding, and drops from it, with a warning, each column that
+  /// is constant or determined by earlier ones. `order` lists the sample's rows.
+  DesignMatrix(Sample& sample, std::span<const uint32_t> order, Job& job);
+
+  std::size_t row_count() const { return weights_.size(); }
+  std::size_t coefficient_count() const { return gram_.rows(); }
+  const std::vector<PredictorColumns>& predictors() const { return predictors_; }
+  std::span<const double> weights() const { return weights_; }
+  const BlockKernels& kernels() const { return *kernels_; }
+
+  /// X'WX of each predictor, along the diagonal.
+  const Matrix& gram() const { return gram_; }
+
+  /// How one predictor changes over a block of rows when all the coefficients change by `step`.
+  void change(std::size_t predictor, Range rows, std::span<const double> step, double* out) const;
+
+  /// One predictor over a block of rows, offsets included.
+  void evaluate(std::size_t predictor, Range rows, std::span<const double> coefficients,
+                double* out) const;
+
+  /// The chain rule: adds to the coefficients' gradient the rows' `derivatives` in one predictor.
+  void add_gradient(std::size_t predictor, Range rows, const double* derivatives,
+                    std::span<double> gradient) const {
+    const PredictorColumns& part = predictors_[predictor];
+    kernels_->add_dots(part.block(rows), derivatives, gradient.data() + part.first_coefficient);
+  }
+
+  /// The same for second derivatives in two predictors, the later one first.
+  void add_information(std::size_t later, std::size_t earlier, Range rows, const double* derivatives,
+                       Matrix& information) const {
+    const PredictorColumns& left = predictors_[later];
+    const PredictorColumns& right = predictors_[earlier];
+    kernels_->add_cross(left.block(rows), derivatives, right.block(rows),
+                        {&information, left.first_coefficient, right.first_coefficient});
+  }
+
+ private:
+  Matrix gram_of(std::span<const double* const> columns, Job& job) const;
+
+  const BlockKernels* kernels_;
+  Buffer<double> weights_;
+  Buffer<double> values_;
+  std::vector<PredictorColumns> predictors_;
+  Matrix gram_;
+};
+
+/// values[order[i]] for each i.
+Buffer<double> gather(std::span<const double> values, std::span<const uint32_t> order, Job& job);
+
+}  // namespace plateau

@@ -1,0 +1,28 @@
+#include "estimators/estimator.hpp"
+
+namespace plateau {
+
+SampleSpec read_common_options(OptionReader& options, Model& model) {
+  SampleSpec spec{OutcomeSpec::read(options), {}, std::string(options.text(kReference))};
+  model.structure = options.choice<Structure>(kStructure);
+  const std::string_view incidence = options.text(kIncidence);
+  if (model.has_cure()) {
+    model.link = options.choice<Link>(kLink);
+    spec.designs.push_back({std::string(kIncidence.name), std::string(incidence)});
+  } else if (incidence != kIncidence.default_value) {
+    fail(Fault::option, "Option incidence does not apply with structure none, in which nobody is "
+                        "cured. Put the covariates in option latency.");
+  }
+  spec.designs.push_back({std::string(kLatency.name), std::string(options.text(kLatency))});
+
+  options.text(kLevel);  // the report reads it from the settings
+  OptionValues& settings = model.report.settings;
+  settings = options.options().values;
+  settings.erase(std::string(kThreads.name));
+  for (const Option* option : {&kTime, &kEvent, &kIncidence, &kLatency}) {
+    settings.emplace(option->name, option->default_value);
+  }
+  return spec;
+}
+
+}  // namespace plateau

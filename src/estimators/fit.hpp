@@ -1,0 +1,48 @@
+// The one place that chooses an estimator.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "model/model.hpp"
+
+namespace plateau {
+
+inline constexpr std::array<std::string_view, 1> kLatencyModelNames{"cox"};
+inline constexpr Option kLatencyModel{.name = "latency_model",
+                                      .type = OptionType::choice,
+                                      .default_value = "cox",
+                                      .choices = kLatencyModelNames,
+                                      .help = "The form of the time to the event among the uncured."};
+
+inline constexpr std::array<std::string_view, 1> kIncidenceModelNames{"linear"};
+inline constexpr Option kIncidenceModel{.name = "incidence_model",
+                                        .type = OptionType::choice,
+                                        .default_value = "linear",
+                                        .choices = kIncidenceModelNames,
+                                        .help = "The form of the incidence predictor."};
+
+inline constexpr std::array<std::string_view, 1> kMethodNames{"mle"};
+inline constexpr Option kMethod{.name = "method",
+                                .type = OptionType::choice,
+                                .default_value = "mle",
+                                .choices = kMethodNames,
+                                .help = "How to estimate: mle is maximum likelihood."};
+
+inline constexpr std::array<std::string_view, 1> kPenaltyNames{"none"};
+inline constexpr Option kPenalty{.name = "penalty",
+                                 .type = OptionType::choice,
+                                 .default_value = "none",
+                                 .choices = kPenaltyNames,
+                                 .help = "The penalty on the coefficients."};
+
+inline constexpr Option kBootstrap{.name = "bootstrap",
+                                   .type = OptionType::integer,
+                                   .default_value = "0",
+                                   .minimum = 0,
+                                   .maximum = 0,
+                                   .help = "Bootstrap replicates. Standard errors are analytic."};
+
+Model fit(const Table& data, const Options& options);
+
+}  // namespace plateau

@@ -1,0 +1,40 @@
+// The rows of a step-baseline fit, in order of time and divided into parallel chunks.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "design/design_matrix.hpp"
+#include "model/link.hpp"
+#include "model/structure.hpp"
+#include "nonparametric/risk_table.hpp"
+
+namespace plateau {
+
+/// A step is a distinct event time. It owns the rows from that time up to the next step's.
+/// A chunk holds whole steps, or else rows of the zero tail and no steps.
+struct StepChunk {
+  Range rows;
+  Range steps;
+};
+
+struct StepData {
+  StepData(Structure model_structure, Link model_link, const DesignMatrix& rows_design,
+           std::span<const double> row_events, const RiskTable& steps, Job& job);
+
+  Structure structure;
+  Link link;
+  const DesignMatrix* design;
+  std::span<const double> event;
+  const RiskTable* risk;
+  std::vector<StepChunk> chunks;  ///< rows before the first event add nothing, and are in none
+  std::size_t step_chunks = 0;    ///< how many of the chunks, from the first, hold steps
+  Buffer<uint32_t> step_of_row;
+
+  bool has_cure() const { return structure != Structure::none; }
+  std::size_t step_count() const { return risk->size(); }
+  std::size_t latency() const { return has_cure() ? 1 : 0; }
+};
+
+}  // namespace plateau

@@ -1,0 +1,55 @@
+// What every estimator returns. A model never changes, so threads may share it.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "design/encoding.hpp"
+#include "model/latency.hpp"
+#include "model/link.hpp"
+#include "model/structure.hpp"
+#include "model/uncertainty.hpp"
+
+namespace plateau {
+
+inline constexpr Option kLevel{.name = "level",
+                               .type = OptionType::number,
+                               .calls = kFitCall | kPredictCall,
+                               .default_value = "0.95",
+                               .minimum = 0.01,
+                               .maximum = 0.999999,
+                               .help = "Coverage of confidence intervals."};
+
+/// What a fit found, beyond what prediction needs.
+struct FitReport {
+  OptionValues settings;  ///< the options that define the fit
+  Table statistics;       ///< one row
+  Table cure_fraction;    ///< one row, or none for a model without cure
+  Warnings warnings;
+};
+
+struct Model {
+  Structure structure = Structure::mixture;
+  Link link = Link::logit;
+  Encoding encoding;  ///< its designs: incidence, if there is cure, then those of the latency
+  std::vector<double> coefficients;  ///< of the centred columns
+  std::shared_ptr<const Latency> latency;
+  Uncertainty uncertainty;
+  double follow_up = 0;  ///< the longest time observed
+  FitReport report;
+
+  bool has_cure() const { return structure != Structure::none; }
+  std::size_t latency_design() const { return has_cure() ? 1 : 0; }
+
+  /// The value that a fit option had.
+  std::string_view setting(const Option& option) const {
+    const auto found = report.settings.find(option.name);
+    return found == report.settings.end() ? option.default_value : found->second;
+  }
+
+  /// The coverage of the intervals in the report.
+  double level() const { return parse_number(setting(kLevel)).value_or(kMissing); }
+};
+
+}  // namespace plateau

@@ -1,0 +1,185 @@
+#include "model/model_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdint>
+
+#include "model/json.hpp"
+#include "model/step_latency.hpp"
+
+namespace plateau {
+namespace {
+
+using Fields = Document::Fields;
+
+constexpr std::string_view kFormat = "plateau-model";
+constexpr double kVersion = 1;
+constexpr std::array<std::string_view, 3> kColumnKinds{"number", "flag", "text"};
+
+/// 64-bit FNV-1a, in hexadecimal. It catches accidents, not forgery.
+std::string checksum(std::string_view text) {
+  uint64_t hash = 0xCBF29CE484222325;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+  std::array<char, 16> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), hash, 16).ptr};
+}
+
+template <class Enum>
+std::string name_of(Enum value, std::span<const std::string_view> names) {
+  return std::string(names[static_cast<std::size_t>(value)]);
+}
+
+template <class Enum>
+Enum named(const Document& saved, std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, saved.text());
+  require_sound(found != names.end(), concat(in_quotes(saved.text()), " is not known"));
+  return static_cast<Enum>(found - names.begin());
+}
+
+Document save_matrix(const Matrix& matrix) { return Document::of_numbers(matrix.values()); }
+
+Matrix load_matrix(const Document& saved, std::size_t rows, std::optional<std::size_t> columns) {
+  const std::vector<double> values = saved.numbers();
+  const std::size_t width = columns.value_or(rows == 0 ? 0 : values.size() / rows);
+  require_sound(values.size() == rows * width, "a matrix has a wrong size");
+  Matrix matrix(rows, width);
+  std::ranges::copy(values, matrix.values().begin());
+  return matrix;
+}
+
+Document save_uncertainty(const Uncertainty& uncertainty) {
+  const BaselineNoise& baseline = uncertainty.baseline();
+  return Fields{{"covariance", save_matrix(uncertainty.covariance().regular)},
+                {"flat_directions", save_matrix(uncertainty.covariance().flat)},
+                {"baseline_carry", Document::of_numbers(baseline.carry)},
+                {"baseline_innovation", Document::of_numbers(baseline.innovation)},
+                {"baseline_slopes", save_matrix(baseline.slopes)}};
+}
+
+Uncertainty load_uncertainty(const Document& saved, std::size_t size) {
+  std::vector<double> carry = saved["baseline_carry"].numbers();
+  const std::size_t nodes = carry.size();
+  require_sound(nodes <= kMaxNodes, "its baseline has too many nodes");
+  return {{load_matrix(saved["covariance"], size, size),
+           load_matrix(saved["flat_directions"], size, std::nullopt)},
+          {std::move(carry), saved["baseline_innovation"].numbers(nodes),
+           load_matrix(saved["baseline_slopes"], size, nodes)}};
+}
+
+Document save_table(const Table& table) {
+  Document::List columns;
+  for (const Column& column : table.columns()) {
+    Document::List cells;
+    for (std::size_t row = 0; row < column.size(); ++row) {
+      cells.push_back(column.is_text() ? Document(column.cell_text(row)) : column.numbers[row]);
+    }
+    columns.emplace_back(Document::List{column.name, name_of(column.kind, kColumnKinds), cells});
+  }
+  return columns;
+}
+
+Table load_table(const Document& saved) {
+  Table table;
+  for (const Document& entry : saved.items()) {
+    const Document::List& parts = entry.items();
+    require_sound(parts.size() == 3, "a table is malformed");
+    const auto kind = named<ColumnKind>(parts[1], kColumnKinds);
+    Column column = kind == ColumnKind::text ? text_column(parts[0].text(), parts[2].texts())
+                                             : number_column(parts[0].text(), parts[2].numbers());
+    column.kind = kind;
+    table.add(std::move(column));
+  }
+  return table;
+}
+
+Document save_report(const FitReport& report) {
+  Document::List warnings;
+  for (const Warning& warning : report.warnings) {
+    warnings.emplace_back(Fields{{"code", warning.code}, {"message", warning.message}});
+  }
+  return Fields{{"settings", Fields(report.settings.begin(), report.settings.end())},
+                {"statistics", save_table(report.statistics)},
+                {"cure_fraction", save_table(report.cure_fraction)},
+                {"warnings", warnings}};
+}
+
+FitReport load_report(const Document& saved) {
+  FitReport report;
+  for (const auto& [name, value] : saved["settings"].fields()) report.settings[name] = value.text();
+  report.statistics = load_table(saved["statistics"]);
+  require_sound(report.statistics.row_count() == 1, "it has no statistics");
+  report.cure_fraction = load_table(saved["cure_fraction"]);
+  for (const Document& warning : saved["warnings"].items()) {
+    report.warnings.push_back({warning["code"].text(), warning["message"].text()});
+  }
+  return report;
+}
+
+std::shared_ptr<const Latency> load_latency(const Document& saved, const Model& model) {
+  require_sound(saved["kind"].text() == "steps" && model.structure != Structure::nonmixture &&
+                    model.encoding.designs.size() == model.latency_design() + 1,
+                "its latency is not known");
+  return StepLatency::load(saved, model.uncertainty.baseline());
+}
+
+Model load_body(const Document& saved) {
+  Model model;
+  model.structure = named<Structure>(saved["structure"], kStructureNames);
+  model.link = named<Link>(saved["link"], kLinkNames);
+  model.encoding = load_encoding(saved["encoding"]);
+  model.coefficients = saved["coefficients"].numbers(model.encoding.coefficient_count());
+  model.uncertainty = load_uncertainty(saved["uncertainty"], model.coefficients.size());
+  model.latency = load_latency(saved["latency"], model);
+  model.follow_up = saved["follow_up"].number();
+  model.report = load_report(saved["report"]);
+  return model;
+}
+
+void check_header(const Document& file) {
+  const auto* fields = std::get_if<Fields>(&file.value());
+  if (fields == nullptr || !fields->contains("format") || file["format"].text() != kFormat) {
+    fail(Fault::model_file, "This is JSON, but not a model file. Use a file that plateau saved.");
+  }
+  const double version = file["version"].number();
+  if (version > kVersion) {
+    fail(Fault::model_file, "The model file has format version ", version,
+         ", but this library reads up to version ", kVersion, ". Upgrade plateau.");
+  }
+  require_sound(version == kVersion, "its version is not known");
+  require_sound(file["checksum"].text() == checksum(to_json(file["model"])),
+                "its contents do not match its checksum");
+}
+
+}  // namespace
+
+std::string save_model(const Model& model) {
+  Fields body;
+  body["structure"] = name_of(model.structure, kStructureNames);
+  body["link"] = name_of(model.link, kLinkNames);
+  body["encoding"] = save_encoding(model.encoding);
+  body["coefficients"] = Document::of_numbers(model.coefficients);
+  body["uncertainty"] = save_uncertainty(model.uncertainty);
+  body["latency"] = model.latency->save();
+  body["follow_up"] = model.follow_up;
+  body["report"] = save_report(model.report);
+  const std::string json = to_json(Document(std::move(body)));
+  return concat(R"({"format": ")", kFormat, R"(", "version": )", kVersion, R"(, "checksum": ")",
+                checksum(json), R"(", "model": )", json, "}\n");
+}
+
+Model load_model(std::string_view text) {
+  if (text.size() > kMaxModelFileBytes) {
+    fail(Fault::limit, "The model is longer than the limit of ", kMaxModelFileBytes, " bytes.");
+  }
+  const Document file = parse_json(text);
+  check_header(file);
+  try {
+    return load_body(file["model"]);
+  } catch (const Error& error) {
+    if (error.fault() == Fault::model_file) throw;
+    fail(Fault::model_file, "The model file is damaged. ", error.what());
+  }
+}
+
+}  // namespace plateau

@@ -1,0 +1,144 @@
+#include "numerics/curvature.hpp"
+
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
+#include <cmath>
+#include <utility>
+
+namespace plateau {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+/// Mean curvatures. A fit stops pushing along a direction at kExhausted, well inside what is then
+/// reported as flat.
+constexpr double kFlat = 1e-9;
+constexpr double kExhausted = 1e-12;
+
+/// A column is determined by others if they leave less than this share of its sum of squares.
+constexpr double kDeterminedShare = 1e-11;
+
+Index as_index(std::size_t size) { return static_cast<Index>(size); }
+
+Eigen::Map<const MatrixXd> view(const Matrix& matrix) {
+  return {matrix.values().data(), as_index(matrix.rows()), as_index(matrix.columns())};
+}
+
+Matrix to_matrix(const MatrixXd& values) {
+  Matrix result(static_cast<std::size_t>(values.rows()), static_cast<std::size_t>(values.cols()));
+  std::copy_n(values.data(), values.size(), result.values().data());
+  return result;
+}
+
+bool is_well_curved(const Matrix& information, const Matrix& gram) {
+  return Eigen::LLT<MatrixXd>(view(information) - kFlat * view(gram)).info() == Eigen::Success;
+}
+
+/// Directions u with u'Gu = 1 along which the information is diagonal, least curved first.
+struct Axes {
+  VectorXd curvatures;
+  MatrixXd directions;
+};
+
+Axes principal_axes(const Matrix& information, const Matrix& root) {
+  const MatrixXd factor = view(root);
+  const auto lower = factor.triangularView<Eigen::Lower>();
+  MatrixXd whitened = view(information).selfadjointView<Eigen::Lower>();
+  lower.solveInPlace(whitened);
+  whitened.transposeInPlace();
+  lower.solveInPlace(whitened);
+  const Eigen::SelfAdjointEigenSolver<MatrixXd> solver(whitened);
+  return {solver.eigenvalues(), lower.transpose().solve(solver.eigenvectors())};
+}
+
+}  // namespace
+
+bool NewtonSystem::is_finite() const {
+  return view(information).allFinite() && std::isfinite(dot(gradient, gradient));
+}
+
+Metric::Metric(Matrix gram, double total_weight)
+    : gram_(std::move(gram)),
+      root_(to_matrix(Eigen::LLT<MatrixXd>(view(gram_)).matrixL())),
+      total_weight_(total_weight) {}
+
+Direction Metric::newton_direction(const Matrix& information,
+                                   std::span<const double> gradient) const {
+  Direction result{.step = std::vector<double>(gradient.size())};
+  if (gradient.empty()) return result;
+  const VectorXd slope = Eigen::Map<const VectorXd>(gradient.data(), as_index(gradient.size()));
+  Eigen::Map<VectorXd> step(result.step.data(), slope.size());
+  if (is_well_curved(information, gram_)) {
+    step = Eigen::LLT<MatrixXd>(view(information)).solve(slope);
+  } else {
+    const Axes axes = principal_axes(information, root_);
+    const double exhausted_slope = 10 * kExhausted * std::sqrt(total_weight_);
+    for (Index j = 0; j < slope.size(); ++j) {
+      const double curvature = std::abs(axes.curvatures[j]);  // so that a saddle repels
+      const double axis_slope = axes.directions.col(j).dot(slope);
+      if (curvature < kExhausted && std::abs(axis_slope) < exhausted_slope) continue;
+      step += axes.directions.col(j) * (axis_slope / std::max(curvature, kExhausted));
+    }
+    result.concave = axes.curvatures[0] > -kFlat;
+  }
+  result.decrement = step.dot(slope);
+  return result;
+}
+
+bool Metric::has_flat_directions(const Matrix& information) const {
+  return information.rows() > 0 && !is_well_curved(information, gram_);
+}
+
+Covariance Metric::covariance(const Matrix& information) const {
+  const Index size = as_index(information.rows());
+  if (size == 0) return {};
+  if (is_well_curved(information, gram_)) {
+    const MatrixXd inverse =
+        Eigen::LLT<MatrixXd>(view(information)).solve(MatrixXd::Identity(size, size));
+    Covariance result{to_matrix(inverse), Matrix(information.rows(), 0)};
+    result.regular.mirror_lower();
+    return result;
+  }
+  Axes axes = principal_axes(information, root_);
+  const Index flat = (axes.curvatures.array() <= kFlat).count();
+  for (Index j = 0; j < size; ++j) {
+    axes.directions.col(j) /= std::sqrt(std::max(axes.curvatures[j], kFlat));
+  }
+  const MatrixXd regular = axes.directions.rightCols(size - flat);
+  Covariance result{to_matrix(regular * regular.transpose()),
+                    to_matrix(axes.directions.leftCols(flat))};
+  result.regular.mirror_lower();
+  return result;
+}
+
+std::vector<Dependence> find_dependence(const Matrix& gram) {
+  // A Cholesky factorisation in column order that skips each column whose pivot vanishes.
+  std::vector<Dependence> result(gram.rows());
+  std::vector<std::size_t> kept;
+  Matrix upper(gram.rows(), gram.rows());
+  for (std::size_t j = 0; j < gram.rows(); ++j) {
+    const std::span<double> column = upper.column(kept.size()).first(kept.size());
+    for (std::size_t k = 0; k < kept.size(); ++k) {
+      column[k] = (gram(j, kept[k]) - dot(column.first(k), upper.column(k))) / upper(k, k);
+    }
+    const double pivot = gram(j, j) - dot(column, column);
+    if (pivot > kDeterminedShare * gram(j, j)) {
+      upper(kept.size(), kept.size()) = std::sqrt(pivot);
+      kept.push_back(j);
+      continue;
+    }
+    result[j].determined = true;
+    for (std::size_t k = kept.size(); k-- > 0;) {  // back-substitute for the regression on them
+      const double slope = column[k] / upper(k, k);
+      add_scaled(column, -slope, upper.column(k).first(k));
+      if (slope * slope * gram(kept[k], kept[k]) > 1e-8 * gram(j, j)) {
+        result[j].by.insert(result[j].by.begin(), kept[k]);
+      }
+    }
+  }
+  return result;
+}
+
+}  // namespace plateau

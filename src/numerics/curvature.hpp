@@ -1,0 +1,69 @@
+// What an information matrix says: the Newton direction, the covariance, and where it is flat.
+//
+// Sizes are judged against a metric G, the Gram matrix of the design. A direction u with u'Gu = 1
+// moves the rows' linear predictors by a total square of 1, so u'Iu is the mean curvature of the
+// rows it moves. That is free of units and of the sample size: about 0.1 for a coefficient the data
+// determine, and tending to 0 for one that runs off to infinity.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "numerics/matrix.hpp"
+
+namespace plateau {
+
+/// Only the lower triangle of the information is kept.
+struct NewtonSystem {
+  Matrix information;
+  std::vector<double> gradient;
+
+  explicit NewtonSystem(std::size_t size = 0) : information(size, size), gradient(size) {}
+
+  void add(const NewtonSystem& other) {
+    add_scaled(information.values(), 1, other.information.values());
+    add_scaled(gradient, 1, other.gradient);
+  }
+
+  bool is_finite() const;
+};
+
+struct Direction {
+  std::vector<double> step;
+  double decrement = 0;  ///< gradient . step: twice the gain that the quadratic model predicts
+  bool concave = true;   ///< false if the information had to be altered to give an uphill step
+};
+
+struct Covariance {
+  Matrix regular;  ///< the inverse of the information, over the directions the data determine
+  Matrix flat;     ///< a column per other direction, scaled to the least deviation it can have
+};
+
+class Metric {
+ public:
+  /// `gram` must be positive definite. `total_weight` is that of the rows behind it.
+  Metric(Matrix gram, double total_weight);
+
+  double total_weight() const { return total_weight_; }
+  const Matrix& gram() const { return gram_; }
+
+  /// Only the lower triangle of `information` is read, here and below.
+  Direction newton_direction(const Matrix& information, std::span<const double> gradient) const;
+  bool has_flat_directions(const Matrix& information) const;
+  Covariance covariance(const Matrix& information) const;
+
+ private:
+  Matrix gram_;
+  Matrix root_;  ///< lower triangular, with root root' = gram
+  double total_weight_;
+};
+
+/// For each column behind a Gram matrix, the earlier columns that determine it, or nothing.
+struct Dependence {
+  bool determined = false;
+  std::vector<std::size_t> by;
+};
+std::vector<Dependence> find_dependence(const Matrix& gram);
+
+}  // namespace plateau

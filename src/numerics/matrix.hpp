@@ -1,0 +1,52 @@
+// A small dense matrix, column-major, that keeps Eigen out of most files.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace plateau {
+
+class Matrix {
+ public:
+  Matrix() = default;
+  /// Filled with zeros.
+  Matrix(std::size_t rows, std::size_t columns)
+      : rows_(rows), columns_(columns), values_(rows * columns) {}
+
+  std::size_t rows() const { return rows_; }
+  std::size_t columns() const { return columns_; }
+
+  double& operator()(std::size_t i, std::size_t j) { return values_[i + j * rows_]; }
+  double operator()(std::size_t i, std::size_t j) const { return values_[i + j * rows_]; }
+
+  std::span<double> values() { return values_; }
+  std::span<const double> values() const { return values_; }
+  std::span<double> column(std::size_t j) { return values().subspan(j * rows_, rows_); }
+  std::span<const double> column(std::size_t j) const { return values().subspan(j * rows_, rows_); }
+
+  /// Copies the lower triangle onto the upper.
+  void mirror_lower() {
+    for (std::size_t j = 0; j < columns_; ++j) {
+      for (std::size_t i = j + 1; i < rows_; ++i) (*this)(j, i) = (*this)(i, j);
+    }
+  }
+
+ private:
+  std::size_t rows_ = 0;
+  std::size_t columns_ = 0;
+  std::vector<double> values_;
+};
+
+inline double dot(std::span<const double> a, std::span<const double> b) {
+  double sum = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) sum += a[i] * b[i];
+  return sum;
+}
+
+/// target += factor * source.
+inline void add_scaled(std::span<double> target, double factor, std::span<const double> source) {
+  for (std::size_t i = 0; i < source.size(); ++i) target[i] += factor * source[i];
+}
+
+}  // namespace plateau

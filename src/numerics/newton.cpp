@@ -1,0 +1,67 @@
+#include "numerics/newton.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace plateau {
+namespace {
+
+constexpr double kDecrementPerWeight = 1e-14;
+constexpr double kSettledReach = 1e-4;  // towards infinity the gain fades but the steps do not
+constexpr int kMostHalvings = 40;
+
+/// What rounding can do to a sum of log-likelihood terms.
+double rounding_noise(double value, double total_weight) {
+  return 2e-14 * (std::abs(value) + total_weight);
+}
+
+}  // namespace
+
+bool is_better(const NewtonResult& result, const NewtonResult& other) {
+  constexpr double kClearGain = 1e-6;
+  if (std::isnan(other.value)) return true;
+  const double gain = result.value - other.value;
+  return gain > kClearGain || (gain > -kClearGain && result.converged && !other.converged);
+}
+
+NewtonResult maximise(NewtonProblem& problem, const NewtonSettings& settings, Job& job) {
+  NewtonResult result{.value = problem.try_step(0)};
+  if (std::isnan(result.value)) return result;
+  const double tolerance = kDecrementPerWeight * settings.total_weight;
+  double radius = settings.first_reach;
+
+  while (true) {
+    job.report("Fitting", 0.95 - 0.8 * std::pow(0.75, result.iterations));
+    const NewtonStep step = problem.accept_and_plan();
+    if (step.decrement < tolerance && step.reach < kSettledReach && step.concave) {
+      problem.finish();
+      result.value += step.decrement / 2;
+      result.converged = true;
+      return result;
+    }
+    if (result.iterations == settings.max_iterations) return result;
+
+    const double allowed = std::min(1.0, radius / step.reach);
+    const double floor = result.value - rounding_noise(result.value, settings.total_weight);
+    double fraction = allowed;
+    double value = problem.try_step(fraction);
+    for (int halvings = 0; !(value >= floor); ++halvings) {
+      if (halvings == kMostHalvings) {
+        problem.try_step(0);
+        result.converged = problem.accept_and_plan().decrement < tolerance;
+        return result;
+      }
+      fraction /= 2;
+      value = problem.try_step(fraction);
+    }
+    if (fraction < allowed) {
+      radius = std::max(fraction * step.reach, settings.first_reach / 4);
+    } else if (allowed < 1) {
+      radius *= 2;
+    }
+    result.value = value;
+    ++result.iterations;
+  }
+}
+
+}  // namespace plateau

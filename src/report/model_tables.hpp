@@ -1,0 +1,16 @@
+// A model's results as named tables.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "model/model.hpp"
+
+namespace plateau {
+
+inline constexpr std::array<std::string_view, 7> kModelTableNames{
+    "statistics", "coefficients", "cure_fraction", "warnings", "covariance", "baseline", "inputs"};
+
+Table model_table(const Model& model, std::string_view name);
+
+}  // namespace plateau

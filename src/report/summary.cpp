@@ -1,0 +1,122 @@
+#include "report/summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "estimators/fit.hpp"
+#include "report/model_tables.hpp"
+#include "table/table_writer.hpp"
+
+namespace plateau {
+namespace {
+
+constexpr std::size_t kLineWidth = 100;
+
+double first_number(const Table& table, std::string_view name) {
+  const Column* column = table.find(name);
+  return column == nullptr || column->numbers.empty() ? kMissing : column->numbers[0];
+}
+
+std::string percent(double share) { return format_rounded(100 * share, 3) + "%"; }
+
+std::string hundredths(double value) { return format_number(std::round(value * 100) / 100); }
+
+std::string wrapped(std::string_view text) {
+  std::string lines;
+  for (std::string_view indent; !text.empty(); indent = "  ") {
+    const std::size_t room = kLineWidth - indent.size();
+    const std::size_t cut = text.size() <= room ? text.size() : std::min(text.rfind(' ', room), text.size());
+    lines += concat(indent, text.substr(0, cut), "\n");
+    text.remove_prefix(std::min(cut + 1, text.size()));
+  }
+  return lines;
+}
+
+std::string heading(const Model& model) {
+  constexpr std::array kTitles{"Mixture cure model", "Non-mixture cure model", "Survival model without cure"};
+  const auto statistic = [&](std::string_view name) { return first_number(model.report.statistics, name); };
+  std::string text = kTitles[static_cast<std::size_t>(model.structure)];
+  text += concat(": ", model.has_cure() ? concat(model.setting(kLink), " incidence, ") : "",
+                 model.setting(kLatencyModel), " latency",
+                 model.report.statistics.find("ties") != nullptr ? ", Breslow ties\n" : "\n");
+  text += concat(statistic("n"), " rows, ", statistic("events"), " events");
+  if (statistic("dropped") > 0) text += concat(", ", statistic("dropped"), " rows dropped");
+  if (statistic("weighted_n") != statistic("n")) {
+    text += concat(", total weight ", format_rounded(statistic("weighted_n"), 6));
+  }
+  text += concat("; ", statistic("converged") != 0 ? "converged" : "NOT CONVERGED", " after ",
+                 statistic("iterations"), " steps\nLog-likelihood ", hundredths(statistic("loglik")),
+                 ", AIC ", hundredths(statistic("aic")), ", BIC ", hundredths(statistic("bic")),
+                 ", HQIC ", hundredths(statistic("hqic")), "\n");
+  return text;
+}
+
+std::string cure_lines(const Model& model) {
+  const auto cure = [&](std::string_view name) { return first_number(model.report.cure_fraction, name); };
+  const std::string interval =
+      std::isnan(cure("lower")) ? "no interval"
+                                : concat(format_rounded(100 * model.level(), 6), "% CI ",
+                                         percent(cure("lower")), " to ", percent(cure("upper")));
+  return concat("\nCure fraction: ", percent(cure("estimate") < 1e-6 ? 0 : cure("estimate")), " (",
+                interval, ")\nKaplan-Meier survival at the end of follow-up (time ",
+                format_rounded(model.follow_up, 4), "): ", percent(cure("kaplan_meier")), "\n");
+}
+
+/// One part's coefficients. Where they are log ratios, the limits shown are those of the ratio.
+std::string part_lines(const Table& all, std::string_view part, std::string_view title, double level) {
+  const auto column = [&](std::string_view name) -> const Column& { return all.at(name, "the summary"); };
+  std::vector<std::size_t> rows;
+  std::vector<std::string> terms;
+  std::string ratio_name;
+  for (std::size_t row = 0; row < all.row_count(); ++row) {
+    if (column("part").label(row) != part) continue;
+    rows.push_back(row);
+    terms.push_back(column("term").label(row));
+    if (!column("ratio").is_missing(row)) ratio_name = column("scale").label(row).substr(4);
+  }
+  if (rows.empty()) return "";
+  Table shown;
+  shown.add(text_column("term", terms));
+  const auto show = [&](std::string_view name, std::string as) {
+    std::vector<double> values;
+    values.reserve(rows.size());
+    for (const std::size_t row : rows) values.push_back(column(name).numbers[row]);
+    shown.add(number_column(std::move(as), values));
+  };
+  show("estimate", "estimate");
+  show("se", "se");
+  if (!ratio_name.empty()) show("ratio", ratio_name);
+  const std::string coverage = format_rounded(100 * level, 6);
+  show(ratio_name.empty() ? "lower" : "ratio_lower", concat("lower ", coverage, "%"));
+  show(ratio_name.empty() ? "upper" : "ratio_upper", concat("upper ", coverage, "%"));
+  show("p", "p");
+  return concat("\n", title, "\n", to_text(shown));
+}
+
+}  // namespace
+
+std::string text_summary(const Model& model) {
+  std::string text = heading(model);
+  if (!model.report.warnings.empty()) text += '\n';
+  for (const Warning& warning : model.report.warnings) {
+    text += wrapped(printable(concat("Warning (", warning.code, "): ", warning.message)));
+  }
+  if (model.has_cure()) text += cure_lines(model);
+  const Table coefficients = model_table(model, "coefficients");
+  text += part_lines(coefficients, "incidence", "Incidence: the chance of being uncured", model.level());
+  text += part_lines(coefficients, "latency",
+                     model.structure == Structure::mixture ? "Latency: time to the event among the uncured"
+                                                           : "Latency: time to the event",
+                     model.level());
+  return text;
+}
+
+std::string json_summary(const Model& model) {
+  std::string json = concat("{\n\"statistics\": ", row_to_json(model.report.statistics, 0));
+  for (const std::string_view name : {"coefficients", "cure_fraction", "warnings"}) {
+    json += concat(",\n\"", name, "\": ", to_json(model_table(model, name)));
+  }
+  return json + "\n}\n";
+}
+
+}  // namespace plateau

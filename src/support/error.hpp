@@ -1,0 +1,37 @@
+// What goes wrong: an Error ends a call, a Warning travels with its result.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "support/text.hpp"
+
+namespace plateau {
+
+/// Each has a status of the same name in the C API.
+enum class Fault { argument, option, data, file, model_file, fit, limit, cancelled };
+
+class Error : public std::runtime_error {
+ public:
+  Error(Fault fault, const std::string& message) : std::runtime_error(message), fault_(fault) {}
+  Fault fault() const { return fault_; }
+
+ private:
+  Fault fault_;
+};
+
+/// A message says where, what was found, what is allowed and what to do next.
+template <class... Parts>
+[[noreturn]] void fail(Fault fault, const Parts&... parts) {
+  throw Error(fault, concat(parts...));
+}
+
+struct Warning {
+  std::string code;
+  std::string message;
+};
+
+using Warnings = std::vector<Warning>;
+
+}  // namespace plateau

@@ -1,0 +1,14 @@
+// CSV text to a Table.
+#pragma once
+
+#include <string_view>
+
+#include "support/options.hpp"
+#include "table/table.hpp"
+
+namespace plateau {
+
+/// A column is numeric if every cell is a numeral or a gap, and text otherwise.
+Table read_csv(std::string_view text, const Options& options);
+
+}  // namespace plateau

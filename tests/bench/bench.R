@@ -1,0 +1,95 @@
+# Times plateau beside its peers, in one run, and prints ratios. Run it with ./dev bench, naming
+# sections to run only those.
+source("tests/bench/measure.R")
+
+both_parts <- c("incidence=.", "latency=.")
+cli <- "build/release/bin/plateau"
+
+standard <- function() {
+  for (rows in c(300, 1e4, 1e5, 1e6)) {
+    data <- simulate_design(rows)
+    path <- write_data(data)
+    cox <- coxph_seconds(data)
+    label <- sprintf("Cox mixture, %g rows", rows)
+    large <- rows >= 1e5
+    ours <- timer("fit", path, both_parts)
+    report(label, ours[1], cox, "coxph.fit", if (large) 1 else NA)
+    report("  one thread", timer("fit", path, both_parts, "threads=1")[1], cox, "coxph.fit")
+    report("  without cure", timer("fit", path, "latency=.", "structure=none")[1], cox, "coxph.fit")
+    if (large) report("  working memory", ours[2], 1, "input table", 3, "table")
+    whole <- median_seconds(function() run(cli, "fit", path, "--incidence", ".", "--latency", "."))
+    report("  command line, reading included", whole, cox, "coxph.fit")
+  }
+}
+
+shapes <- function() {
+  rows <- 1e5
+  cases <- list("heavy ties" = simulate_design(rows, digits = 0),
+                "short follow-up" = simulate_design(rows, follow_up = 1.5),
+                "2% events" = simulate_design(rows, intercept = -3.9),
+                "200 covariates, 20000 rows" = simulate_design(2e4, 200))
+  for (name in names(cases)) {
+    report(paste("Cox mixture,", name), timer("fit", write_data(cases[[name]]), both_parts)[1],
+           coxph_seconds(cases[[name]]), "coxph.fit")
+  }
+  data <- cbind(simulate_design(rows), site = paste0("site", sample(50, rows, TRUE)))
+  report("Cox mixture, a 50-level factor", timer("fit", write_data(data), both_parts)[1],
+         coxph_seconds(data, model.matrix(~., data[-(1:2)])[, -1]), "coxph.fit")
+}
+
+reading <- function() {
+  numbers <- simulate_design(1e6)
+  mixed <- data.frame(round(numbers, 2), id = sprintf("P%07d", 1:1e6), arm = sample(c("Active", "Placebo"), 1e6, TRUE))
+  cases <- list("15-digit numbers" = numbers, "short numbers and text" = mixed)
+  for (name in names(cases)) {
+    path <- write_data(cases[[name]])
+    for (threads in unique(c(1, parallel::detectCores()))) {
+      report(sprintf("CSV, %s, threads = %d", name, threads),
+             timer("read", path, paste0("threads=", threads))[1],
+             median_seconds(function() data.table::fread(path, nThread = threads)), "fread", 1.5)
+    }
+  }
+}
+
+predicting <- function() {
+  path <- write_data(simulate_design(1e4))
+  questions <- c("cure probability" = "quantity=cure", "survival at one time" = "times=2",
+                 "survival at 10 times" = paste0("times=", toString(1:10 / 4)))
+  for (name in names(questions)) {
+    found <- timer("score", path, both_parts, "--", questions[[name]])
+    report(paste("One patient,", name), found[1], found[2], "hard-wired", 5, "ns")
+  }
+  data <- simulate_design(1e6)
+  path <- write_data(data)
+  cox <- coxph_seconds(data)
+  report("10^6 rows' survival at 10 times",
+         timer("predict", path, both_parts, "--", questions[[3]], "intervals=false")[1], cox, "coxph.fit")
+  report("10^6 rows' survival at one time, with intervals",
+         timer("predict", path, both_parts, "--", questions[[2]])[1], cox, "coxph.fit")
+}
+
+# A cure peer runs only if it is already installed. Otherwise its recorded time stands in.
+peer_seconds <- function(package, recorded, task) {
+  if (requireNamespace(package, quietly = TRUE)) return(list(median_seconds(task), package))
+  list(recorded, paste(package, "(recorded)"))
+}
+
+cure_peers <- function() {
+  path <- "../shared/reference/data/e1684.csv"
+  if (!file.exists(path)) return(cat("Cure peers: skipped, since the e1684 data are absent.\n"))
+  data <- read.csv(path)
+  x <- as.matrix(data[c("TRT", "SEX", "AGE")])
+  peer <- peer_seconds("intsurv", 0.016, function() intsurv::cox_cure.fit(x, x, data$FAILTIME, data$FAILCENS))
+  ours <- timer("fit", path, both_parts, "time=FAILTIME", "event=FAILCENS")[1]
+  report("Cox mixture, e1684", ours, peer[[1]], peer[[2]], 1 / 40)
+
+  data <- simulate_design(1e4)
+  x <- as.matrix(data[-(1:2)])
+  peer <- peer_seconds("intsurv", 0.349, function() intsurv::cox_cure.fit(x, x, data$time, data$event))
+  report("Cox mixture, 10000 rows", timer("fit", write_data(data), both_parts)[1], peer[[1]], peer[[2]])
+}
+
+sections <- commandArgs(trailingOnly = TRUE)
+if (length(sections) == 0) sections <- c("standard", "shapes", "reading", "predicting", "cure_peers")
+cat(sprintf("%-50s %15s %22s %8s  %s\n", "", "plateau", "against", "ratio", "target"))
+for (section in sections) get(section)()
