@@ -46,6 +46,7 @@ set(merged ${CMAKE_CURRENT_BINARY_DIR}/plateau.o)
 add_custom_command(OUTPUT ${merged}
   COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${merged} ${objects}
           $<$<BOOL:${PLATEAU_USE_OPENBLAS}>:${PLATEAU_OPENBLAS}>
+  COMMAND ${CMAKE_OBJCOPY} -w --weaken-symbol=_Z* ${merged}  # "unique" symbols resist the next step
   COMMAND ${CMAKE_OBJCOPY} -w --keep-global-symbol=plateau_* ${merged}
   DEPENDS ${objects} plateau_objects $<TARGET_NAME_IF_EXISTS:plateau_avx2_objects>
   COMMAND_EXPAND_LISTS VERBATIM)

@@ -1,2 +1,41 @@
+plateau_find_headers(DOCTEST doctest/doctest.h doctest-dev)
+
+# One doctest program. Each *_test.cpp is a CTest test of its own.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+file(GLOB helper_sources CONFIGURE_DEPENDS helpers/*.cpp)
+add_executable(plateau_tests ${test_sources} ${helper_sources})
+target_link_libraries(plateau_tests PRIVATE plateau_internals)
+target_include_directories(plateau_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(plateau_tests PRIVATE -O0)  # the library does the work, so compile quickly
+target_compile_definitions(plateau_tests PRIVATE
+  PLATEAU_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+foreach(source ${test_sources})
+  string(REPLACE "_test.cpp" "" name ${source})
+  add_test(NAME ${name} COMMAND plateau_tests --source-file=*/tests/${source})
+  set_tests_properties(${name} PROPERTIES
+    SKIP_REGULAR_EXPRESSION "SKIPPED: " FAIL_REGULAR_EXPRESSION "assertions: +0 ")
+endforeach()
+
+add_test(NAME guest/make_locale
+  COMMAND localedef -i de_DE -f UTF-8 ${CMAKE_CURRENT_BINARY_DIR}/de_DE.UTF-8)
+set_tests_properties(guest/make_locale PROPERTIES FIXTURES_SETUP locale)
+set_tests_properties(guest/host PROPERTIES
+  FIXTURES_REQUIRED locale ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+
+foreach(library plateau static)
+  add_executable(c_client_${library} api/c_client.c)
+  target_link_libraries(c_client_${library} PRIVATE plateau::${library} m)
+  add_test(NAME api/c_client_${library} COMMAND c_client_${library})
+  set_tests_properties(api/c_client_${library} PROPERTIES ENVIRONMENT OPENBLAS_NUM_THREADS=4)
+endforeach()
+
+function(plateau_add_script name)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh ${ARGN}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+plateau_add_script(layering)
+plateau_add_script(cli/commands $<TARGET_FILE:plateau_cli>)
+plateau_add_script(guest/symbols $<TARGET_FILE:plateau> $<TARGET_FILE:plateau_static>)
+
 add_executable(plateau_timer bench/timer.cpp)
 target_link_libraries(plateau_timer PRIVATE plateau)

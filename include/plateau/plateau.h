@@ -137,7 +137,8 @@ PLATEAU_API plateau_status plateau_table_add_numbers(plateau_table* table, const
                                                      const double* values, int64_t count);
 
 /** Adds a text column, which a formula treats as a factor. NULL or "" marks a missing value.
- *  Fails as plateau_table_add_numbers does, and with PLATEAU_ERROR_DATA on text that is not UTF-8. */
+ *  Fails as plateau_table_add_numbers does, and with PLATEAU_ERROR_DATA on text that is not UTF-8.
+ */
 PLATEAU_API plateau_status plateau_table_add_text(plateau_table* table, const char* name,
                                                   const char* const* values, int64_t count);
 
@@ -220,7 +221,8 @@ PLATEAU_API plateau_status plateau_model_summary(const plateau_model* model, con
 PLATEAU_API plateau_status plateau_model_save(const plateau_model* model, const char* path);
 
 /** Gives the text that plateau_model_save would write. */
-PLATEAU_API plateau_status plateau_model_save_to_text(const plateau_model* model, plateau_text** out);
+PLATEAU_API plateau_status plateau_model_save_to_text(const plateau_model* model,
+                                                      plateau_text** out);
 
 /** Loads a saved model.
  *  @return PLATEAU_ERROR_FILE, PLATEAU_ERROR_MODEL_FILE or PLATEAU_ERROR_LIMIT. */

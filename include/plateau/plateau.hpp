@@ -5,8 +5,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <functional>
+#include <initializer_list>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -103,8 +103,8 @@ class Options {
     return checked(plateau_options_set_boolean(handle_.get(), name.c_str(), value ? 1 : 0));
   }
   Options& set_numbers(const std::string& name, const std::vector<double>& values) {
-    return checked(
-        plateau_options_set_numbers(handle_.get(), name.c_str(), values.data(), detail::count(values)));
+    return checked(plateau_options_set_numbers(handle_.get(), name.c_str(), values.data(),
+                                               detail::count(values)));
   }
   Options& set_progress(Progress progress) {
     progress_ = std::make_unique<Progress>(std::move(progress));
@@ -140,7 +140,8 @@ class Table {
   explicit Table(plateau_table* handle) : handle_(handle) {}
 
   static Table read_csv(const std::string& path, const Options& options = {}) {
-    return Table(detail::get<plateau_table*>(plateau_table_read_csv, path.c_str(), options.handle()));
+    return Table(
+        detail::get<plateau_table*>(plateau_table_read_csv, path.c_str(), options.handle()));
   }
   static Table parse_csv(const std::string& text, const Options& options = {}) {
     return Table(detail::get<plateau_table*>(plateau_table_parse_csv, text.data(),
@@ -148,8 +149,8 @@ class Table {
   }
 
   Table& add_numbers(const std::string& name, const std::vector<double>& values) {
-    detail::check(
-        plateau_table_add_numbers(handle_.get(), name.c_str(), values.data(), detail::count(values)));
+    detail::check(plateau_table_add_numbers(handle_.get(), name.c_str(), values.data(),
+                                            detail::count(values)));
     return *this;
   }
   Table& add_text(const std::string& name, const std::vector<std::string>& values) {
@@ -162,9 +163,9 @@ class Table {
     if (names.empty() || values.size() % names.size() != 0) {
       throw Error(PLATEAU_ERROR_ARGUMENT, "The values do not fill one column for each name.");
     }
-    detail::check(plateau_table_add_matrix(handle_.get(), detail::pointers(names).data(),
-                                           values.data(), detail::count(values) / detail::count(names),
-                                           detail::count(names), layout));
+    detail::check(plateau_table_add_matrix(
+        handle_.get(), detail::pointers(names).data(), values.data(),
+        detail::count(values) / detail::count(names), detail::count(names), layout));
     return *this;
   }
 
@@ -184,7 +185,8 @@ class Table {
   }
   std::vector<double> numbers(const std::string& name) const {
     std::vector<double> values(row_count());
-    detail::check(plateau_table_get_numbers(handle(), name.c_str(), values.data(), detail::count(values)));
+    detail::check(
+        plateau_table_get_numbers(handle(), name.c_str(), values.data(), detail::count(values)));
     return values;
   }
   std::vector<std::string> texts(const std::string& name) const {
@@ -211,15 +213,22 @@ class Model {
   /// Takes ownership.
   explicit Model(plateau_model* handle) : handle_(handle) {}
 
+  static Model fit(const Table& data, const Options& options = {}) {
+    return Model(detail::get<plateau_model*>(plateau_fit, data.handle(), options.handle()));
+  }
   static Model load(const std::string& path) {
     return Model(detail::get<plateau_model*>(plateau_model_load, path.c_str()));
   }
   static Model load_from_text(const std::string& text) {
-    return Model(
-        detail::get<plateau_model*>(plateau_model_load_from_memory, text.data(), detail::count(text)));
+    return Model(detail::get<plateau_model*>(plateau_model_load_from_memory, text.data(),
+                                             detail::count(text)));
   }
-  void save(const std::string& path) const { detail::check(plateau_model_save(handle(), path.c_str())); }
-  std::string save_to_text() const { return detail::get_text(plateau_model_save_to_text, handle()); }
+  void save(const std::string& path) const {
+    detail::check(plateau_model_save(handle(), path.c_str()));
+  }
+  std::string save_to_text() const {
+    return detail::get_text(plateau_model_save_to_text, handle());
+  }
 
   Table table(const std::string& name) const {
     return Table(detail::get<plateau_table*>(plateau_model_table, handle(), name.c_str()));
@@ -228,7 +237,8 @@ class Model {
     return detail::get_text(plateau_model_summary, handle(), format.c_str());
   }
   Table predict(const Table& data, const Options& options = {}) const {
-    return Table(detail::get<plateau_table*>(plateau_predict, handle(), data.handle(), options.handle()));
+    return Table(
+        detail::get<plateau_table*>(plateau_predict, handle(), data.handle(), options.handle()));
   }
 
   const plateau_model* handle() const { return handle_.get(); }
@@ -237,11 +247,9 @@ class Model {
   detail::Owned<plateau_model> handle_;
 };
 
-inline Model fit(const Table& data, const Options& options = {}) {
-  return Model(detail::get<plateau_model*>(plateau_fit, data.handle(), options.handle()));
+inline Table describe_options() {
+  return Table(detail::get<plateau_table*>(plateau_options_describe));
 }
-
-inline Table describe_options() { return Table(detail::get<plateau_table*>(plateau_options_describe)); }
 
 /// One patient's results, an entry per time. Reusing it keeps scoring free of allocation.
 struct Scores {
@@ -255,8 +263,11 @@ struct Scores {
 class Scorer {
  public:
   explicit Scorer(const Model& model, const Options& options = {})
-      : handle_(detail::get<plateau_scorer*>(plateau_scorer_create, model.handle(), options.handle())),
-        outputs_(static_cast<std::size_t>(detail::get<int64_t>(plateau_scorer_output_count, handle()))) {}
+      : handle_(
+            detail::get<plateau_scorer*>(plateau_scorer_create, model.handle(), options.handle())),
+        outputs_(
+            static_cast<std::size_t>(detail::get<int64_t>(plateau_scorer_output_count, handle()))) {
+  }
 
   std::vector<std::string> input_names() const {
     std::vector<std::string> names;

@@ -31,6 +31,15 @@ class FloatingPointScope {
   FloatingPointScope(const FloatingPointScope&) = delete;
   FloatingPointScope& operator=(const FloatingPointScope&) = delete;
 
+  /// Far cheaper than a scope, which would double the time to score a patient.
+  static bool is_needed() {
+#ifdef __GLIBC__
+    return fegetexcept() > 0;
+#else
+    return false;
+#endif
+  }
+
  private:
   std::fenv_t saved_{};
 };

@@ -7,7 +7,6 @@
 #include "model/scorer.hpp"
 #include "plateau/plateau.h"
 
-// NOLINTBEGIN(readability-identifier-naming): these are the C API's names
 struct plateau_table {
   plateau::Table table;
 };
@@ -27,4 +26,3 @@ struct plateau_scorer {
 struct plateau_text {
   std::string text;
 };
-// NOLINTEND(readability-identifier-naming)

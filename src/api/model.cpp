@@ -22,17 +22,20 @@ std::shared_ptr<const Model> load(std::span<const char> text) {
 plateau_status plateau_fit(const plateau_table* data, const plateau_options* options,
                            plateau_model** out) {
   return create(out, [&] {
-    return std::make_shared<const Model>(fit(required(data, "data").table, options_or_defaults(options)));
+    return std::make_shared<const Model>(
+        fit(required(data, "data").table, options_or_defaults(options)));
   });
 }
 
 void plateau_model_free(plateau_model* model) { delete model; }
 
-plateau_status plateau_model_table(const plateau_model* model, const char* name, plateau_table** out) {
+plateau_status plateau_model_table(const plateau_model* model, const char* name,
+                                   plateau_table** out) {
   return create(out, [&] { return model_table(model_of(model), required_text(name, "name")); });
 }
 
-plateau_status plateau_model_summary(const plateau_model* model, const char* format, plateau_text** out) {
+plateau_status plateau_model_summary(const plateau_model* model, const char* format,
+                                     plateau_text** out) {
   return create(out, [&] {
     const Model& source = model_of(model);
     const Format chosen = checked_format(format);
@@ -51,10 +54,14 @@ plateau_status plateau_model_save_to_text(const plateau_model* model, plateau_te
 }
 
 plateau_status plateau_model_load(const char* path, plateau_model** out) {
-  return create(out, [&] { return load(read_file(&required(path, "path"), kMaxModelFileBytes)); });
+  return create(out, [&] {
+    Job one_thread;
+    return load(read_file(&required(path, "path"), one_thread, kMaxModelFileBytes));
+  });
 }
 
-plateau_status plateau_model_load_from_memory(const char* bytes, int64_t size, plateau_model** out) {
+plateau_status plateau_model_load_from_memory(const char* bytes, int64_t size,
+                                              plateau_model** out) {
   return create(out, [&] { return load(required_array(bytes, size, "bytes")); });
 }
 

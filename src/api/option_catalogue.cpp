@@ -15,11 +15,13 @@ namespace plateau {
 namespace {
 
 /// In the order that help and the manual show them.
-constexpr std::array kOptions{
-    &kTime, &kEvent, &kEventValues, &kCensorValues, &kWeight, &kEntry, &kIncidence, &kLatency, &kReference,
-    &kStructure, &kLink, &kLatencyModel, &kIncidenceModel, &kMethod, &kPenalty, &kBootstrap,
-    &kMaxIterations, &kQuantity, &kTimes, &kProbabilities, &kSurvived, &kIntervals, &kLevel,
-    &kSeparator, &kDecimal, &kSeed, &kThreads, &kSimd};
+constexpr std::array kOptions{&kTime,           &kEvent,     &kEventValues, &kCensorValues,
+                              &kWeight,         &kEntry,     &kIncidence,   &kLatency,
+                              &kReference,      &kStructure, &kLink,        &kLatencyModel,
+                              &kIncidenceModel, &kMethod,    &kPenalty,     &kBootstrap,
+                              &kMaxIterations,  &kQuantity,  &kTimes,       &kProbabilities,
+                              &kSurvived,       &kIntervals, &kLevel,       &kSeparator,
+                              &kDecimal,        &kSeed,      &kThreads,     &kSimd};
 
 std::string type_name(const Option& option) {
   constexpr std::array kNames{"text", "choice", "boolean", "integer", "number", "numbers"};

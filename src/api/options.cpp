@@ -26,15 +26,18 @@ plateau_status plateau_options_set(plateau_options* options, const char* name, c
   return set(options, name, [&] { return &required(value, "value"); });
 }
 
-plateau_status plateau_options_set_number(plateau_options* options, const char* name, double value) {
+plateau_status plateau_options_set_number(plateau_options* options, const char* name,
+                                          double value) {
   return set(options, name, [&] { return format_number(value); });
 }
 
-plateau_status plateau_options_set_integer(plateau_options* options, const char* name, int64_t value) {
+plateau_status plateau_options_set_integer(plateau_options* options, const char* name,
+                                           int64_t value) {
   return set(options, name, [&] { return std::to_string(value); });
 }
 
-plateau_status plateau_options_set_boolean(plateau_options* options, const char* name, int32_t value) {
+plateau_status plateau_options_set_boolean(plateau_options* options, const char* name,
+                                           int32_t value) {
   return set(options, name, [&] { return value != 0 ? "true" : "false"; });
 }
 
@@ -58,4 +61,6 @@ plateau_status plateau_options_set_progress(plateau_options* options, plateau_pr
   });
 }
 
-plateau_status plateau_options_describe(plateau_table** out) { return create(out, describe_options); }
+plateau_status plateau_options_describe(plateau_table** out) {
+  return create(out, describe_options);
+}

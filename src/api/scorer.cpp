@@ -43,7 +43,8 @@ plateau_status plateau_scorer_input_count(const plateau_scorer* scorer, int64_t*
   return guarded([&] { required(out, "out") = std::ssize(scorer_of(scorer).inputs()); });
 }
 
-plateau_status plateau_scorer_input_name(const plateau_scorer* scorer, int64_t input, const char** out) {
+plateau_status plateau_scorer_input_name(const plateau_scorer* scorer, int64_t input,
+                                         const char** out) {
   return guarded([&] { required(out, "out") = input_at(scorer, input).name.c_str(); });
 }
 
@@ -68,11 +69,19 @@ plateau_status plateau_scorer_score(const plateau_scorer* scorer, const double* 
                                     double* upper, int32_t* statuses, int64_t capacity) {
   return guarded([&] {
     const Scorer& prepared = scorer_of(scorer);
-    if (input_count != std::ssize(prepared.inputs()) || capacity < std::ssize(prepared.arguments())) {
+    if (input_count != std::ssize(prepared.inputs()) ||
+        capacity < std::ssize(prepared.arguments())) {
       fail_on_lengths(prepared, input_count, capacity);
     }
     if (input_count > 0) required(inputs, "inputs");
-    if ((lower == nullptr) != (upper == nullptr)) fail_on_null(lower == nullptr ? "lower" : "upper");
-    prepared.score(inputs, {&required(estimates, "estimates"), lower, upper, statuses});
+    if ((lower == nullptr) != (upper == nullptr))
+      fail_on_null(lower == nullptr ? "lower" : "upper");
+    const Scores out{&required(estimates, "estimates"), lower, upper, statuses};
+    if (FloatingPointScope::is_needed()) [[unlikely]] {
+      const FloatingPointScope scope;
+      prepared.score(inputs, out);
+    } else {
+      prepared.score(inputs, out);
+    }
   });
 }

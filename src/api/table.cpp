@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "api/guard.hpp"
-#include "support/files.hpp"
 #include "table/csv_reader.hpp"
 #include "table/table_writer.hpp"
 
@@ -35,8 +34,8 @@ plateau_status plateau_table_create(plateau_table** out) {
 
 void plateau_table_free(plateau_table* table) { delete table; }
 
-plateau_status plateau_table_add_numbers(plateau_table* table, const char* name, const double* values,
-                                         int64_t count) {
+plateau_status plateau_table_add_numbers(plateau_table* table, const char* name,
+                                         const double* values, int64_t count) {
   return plateau_table_add_matrix(table, &name, values, count, 1, PLATEAU_COLUMN_MAJOR);
 }
 
@@ -80,17 +79,15 @@ plateau_status plateau_table_add_matrix(plateau_table* table, const char* const*
 
 plateau_status plateau_table_read_csv(const char* path, const plateau_options* options,
                                       plateau_table** out) {
-  return create(out, [&] {
-    const Buffer<char> text = read_file(&required(path, "path"));
-    return read_csv({text.data(), text.size()}, options_or_defaults(options));
-  });
+  return create(out,
+                [&] { return read_csv(&required(path, "path"), options_or_defaults(options)); });
 }
 
-plateau_status plateau_table_parse_csv(const char* bytes, int64_t size, const plateau_options* options,
-                                       plateau_table** out) {
+plateau_status plateau_table_parse_csv(const char* bytes, int64_t size,
+                                       const plateau_options* options, plateau_table** out) {
   return create(out, [&] {
     const std::span<const char> text = required_array(bytes, size, "bytes");
-    return read_csv({text.data(), text.size()}, options_or_defaults(options));
+    return parse_csv({text.data(), text.size()}, options_or_defaults(options));
   });
 }
 
@@ -101,10 +98,12 @@ plateau_status plateau_table_row_count(const plateau_table* table, int64_t* out)
 }
 
 plateau_status plateau_table_column_count(const plateau_table* table, int64_t* out) {
-  return guarded([&] { required(out, "out") = std::ssize(required(table, "table").table.columns()); });
+  return guarded(
+      [&] { required(out, "out") = std::ssize(required(table, "table").table.columns()); });
 }
 
-plateau_status plateau_table_column_name(const plateau_table* table, int64_t column, const char** out) {
+plateau_status plateau_table_column_name(const plateau_table* table, int64_t column,
+                                         const char** out) {
   return guarded([&] {
     const std::span<const Column> columns = required(table, "table").table.columns();
     required(out, "out") = columns[checked_position(column, columns.size(), "column")].name.c_str();
@@ -137,7 +136,8 @@ plateau_status plateau_table_get_text(const plateau_table* table, const char* na
   });
 }
 
-plateau_status plateau_table_format(const plateau_table* table, const char* format, plateau_text** out) {
+plateau_status plateau_table_format(const plateau_table* table, const char* format,
+                                    plateau_text** out) {
   return create(out, [&] {
     const Table& source = required(table, "table").table;
     const Format chosen = checked_format(format);

@@ -45,7 +45,8 @@ void print_table(const std::string& name, const Table& table, const Table& warni
 }
 
 void print_model(const Model& model, const Arguments& arguments) {
-  const bool whole = arguments.table.empty() || (arguments.table == "statistics" && arguments.format == "json");
+  const bool whole =
+      arguments.table.empty() || (arguments.table == "statistics" && arguments.format == "json");
   if (whole && arguments.format != "csv") {
     std::cout << model.summary(arguments.format);
     return;
@@ -64,11 +65,12 @@ void print_message(std::string message) {
 void run_fit(const Arguments& arguments) {
   std::error_code no_such_file;
   if (std::filesystem::equivalent(arguments.save_path, arguments.data_path, no_such_file)) {
-    throw Error(PLATEAU_ERROR_FILE, "--save names the data file. Choose another name for the model.");
+    throw Error(PLATEAU_ERROR_FILE,
+                "--save names the data file. Choose another name for the model.");
   }
   ProgressBar bar(arguments.progress);
   const Options options = make_options(arguments.options, bar);
-  const Model model = fit(read_data(arguments, bar), options);
+  const Model model = Model::fit(read_data(arguments, bar), options);
   bar.clear();
   if (!arguments.save_path.empty()) model.save(arguments.save_path);
   print_model(model, arguments);
@@ -83,7 +85,9 @@ void run_predict(const Arguments& arguments) {
   print_table("predictions", predictions, model.table("warnings"), arguments.format);
 }
 
-void run_show(const Arguments& arguments) { print_model(Model::load(arguments.model_path), arguments); }
+void run_show(const Arguments& arguments) {
+  print_model(Model::load(arguments.model_path), arguments);
+}
 
 void run_options(const Arguments& arguments) {
   const Table all = describe_options();

@@ -29,7 +29,8 @@ void add_library_flags(CLI::App& command, const std::string& call, Arguments& ar
   for (std::size_t i = 0; i < names.size(); ++i) {
     const bool for_reading = calls[i].find("read") != std::string::npos;
     const bool for_call = calls[i].find(call) != std::string::npos;
-    const auto store = [&arguments, name = names[i], for_reading, for_call](const std::string& value) {
+    const auto store = [&arguments, name = names[i], for_reading,
+                        for_call](const std::string& value) {
       if (for_reading) arguments.reading[name] = value;
       if (for_call || !for_reading) arguments.options[name] = value;
     };
@@ -38,7 +39,8 @@ void add_library_flags(CLI::App& command, const std::string& call, Arguments& ar
     CLI::Option* flag =
         command.add_option_function<std::string>("--" + replaced(names[i], '_', '-'), store, help);
     flag->type_name(types[i])->default_str(defaults[i]);
-    // Another command's flag is accepted unlisted, so that the library can say why it does not apply.
+    // Another command's flag is accepted unlisted, so that the library can say why it does not
+    // apply.
     if (!for_reading && !for_call) flag->group("");
   }
   command.add_option("--progress", arguments.progress, "Show a progress bar on standard error.")
@@ -58,7 +60,8 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
 
 void add_commands(CLI::App& app, Arguments& arguments) {
   const auto add_data = [&](CLI::App& command) {
-    command.add_option("data", arguments.data_path, "A CSV file, or - for standard input.")->required();
+    command.add_option("data", arguments.data_path, "A CSV file, or - for standard input.")
+        ->required();
   };
   const auto add_model = [&](CLI::App& command) {
     command.add_option("model", arguments.model_path, "A model saved by fit.")->required();
@@ -95,7 +98,8 @@ std::string explain_extras(const CLI::App& app, const CLI::ExtrasError& error) {
     const std::string name = replaced(extra.substr(2, extra.find('=') - 2), '-', '_');
     try {
       Options().set(name, "");
-      return "Write " + extra + " as --" + replaced(name, '_', '-') + ", after a command that takes it.";
+      return "Write " + extra + " as --" + replaced(name, '_', '-') +
+             ", after a command that takes it.";
     } catch (const Error& unknown) {
       return replaced(unknown.what(), '_', '-');
     }
@@ -105,7 +109,8 @@ std::string explain_extras(const CLI::App& app, const CLI::ExtrasError& error) {
 
 int run(int argc, char** argv) {
   Arguments arguments;
-  CLI::App app("Cure models: survival analysis where some patients never have the event.", "plateau");
+  CLI::App app("Cure models: survival analysis where some patients never have the event.",
+               "plateau");
   app.set_version_flag("--version", version());
   app.require_subcommand(1);
   add_commands(app, arguments);

@@ -33,7 +33,8 @@ void ProgressBar::show(const char* stage, double fraction) {
 }
 
 void ProgressBar::clear() {
-  if (!shown_.empty()) std::cerr << '\r' << std::string(shown_.size() + 1, ' ') << '\r' << std::flush;
+  if (!shown_.empty())
+    std::cerr << '\r' << std::string(shown_.size() + 1, ' ') << '\r' << std::flush;
   shown_.clear();
 }
 

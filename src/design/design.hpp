@@ -42,7 +42,9 @@ struct DesignColumn {
   std::string name;
 
   bool is_intercept() const { return atoms.empty(); }
-  bool same_as(const DesignColumn& other) const { return name == other.name && atoms == other.atoms; }
+  bool same_as(const DesignColumn& other) const {
+    return name == other.name && atoms == other.atoms;
+  }
 
   template <class Inputs>
   double value(const Inputs& inputs) const {

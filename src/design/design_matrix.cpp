@@ -29,8 +29,7 @@ class ColumnPool {
       for (const auto* list : {&design.columns, &design.offsets}) {
         for (const DesignColumn& column : *list) {
           const auto same = [&](const SharedColumn& other) {
-            return other.centred == is_centred(design, column) &&
-                   other.definition->same_as(column);
+            return other.centred == is_centred(design, column) && other.definition->same_as(column);
           };
           const auto found = std::ranges::find_if(columns_, same);
           positions_[&column] = static_cast<std::size_t>(found - columns_.begin());
@@ -62,6 +61,9 @@ class ColumnPool {
   std::map<const DesignColumn*, std::size_t> positions_;
 };
 
+/// An odd number of cache lines, so that columns do not compete for the same cache sets.
+std::size_t column_stride(std::size_t rows) { return (rows + 7) / 16 * 16 + 8; }
+
 void compute_values(const DesignColumn& column, const Sample& sample,
                     std::span<const uint32_t> order, double* out) {
   if (column.plain_input != DesignColumn::kNotPlain) {
@@ -72,7 +74,8 @@ void compute_values(const DesignColumn& column, const Sample& sample,
   std::size_t first_bad_row = SIZE_MAX;
   for (const uint32_t row : order) {
     *out = column.value(sample.inputs.row(row));
-    if (!(std::abs(*out++) <= kMaxMagnitude)) first_bad_row = std::min<std::size_t>(first_bad_row, row);
+    if (!(std::abs(*out++) <= kMaxMagnitude))
+      first_bad_row = std::min<std::size_t>(first_bad_row, row);
   }
   if (first_bad_row == SIZE_MAX) return;
   std::vector<std::size_t> inputs;
@@ -153,7 +156,7 @@ DesignMatrix::DesignMatrix(Sample& sample, std::span<const uint32_t> order, Job&
   }
   ColumnPool pool(encoding);
   std::vector<SharedColumn>& shared = pool.columns();
-  const std::size_t stride = (order.size() + 7) / 16 * 16 + 8;  // no two columns share cache sets
+  const std::size_t stride = column_stride(order.size());
   values_.resize(stride * shared.size());
   std::vector<const double*> all_values(shared.size());
   job.for_each_of(shared.size(), order.size() * shared.size(), [&](std::size_t j) {
@@ -196,6 +199,31 @@ DesignMatrix::DesignMatrix(Sample& sample, std::span<const uint32_t> order, Job&
   }
 }
 
+DesignMatrix::DesignMatrix(const DesignMatrix& whole, std::span<const uint32_t> rows,
+                           Buffer<double> weights, Job& job)
+    : kernels_(whole.kernels_),
+      weights_(std::move(weights)),
+      predictors_(whole.predictors_),
+      gram_(whole.gram_) {
+  const std::size_t whole_stride = column_stride(whole.row_count());
+  const std::size_t stride = column_stride(rows.size());
+  const std::size_t columns = whole.values_.size() / whole_stride;
+  values_.resize(columns * stride);
+  job.for_each_of(columns, values_.size(), [&](std::size_t j) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      values_[j * stride + i] = whole.values_[j * whole_stride + rows[i]];
+    }
+  });
+  for (PredictorColumns& predictor : predictors_) {
+    for (auto* list : {&predictor.columns, &predictor.offsets}) {
+      for (const double*& column : *list) {
+        column = &values_[static_cast<std::size_t>(column - whole.values_.data()) / whole_stride *
+                          stride];
+      }
+    }
+  }
+}
+
 Matrix DesignMatrix::gram_of(std::span<const double* const> columns, Job& job) const {
   const std::size_t grain = chunk_rows(row_count(), columns.size());
   std::vector<Matrix> sums((row_count() + grain - 1) / grain);
@@ -206,7 +234,8 @@ Matrix DesignMatrix::gram_of(std::span<const double* const> columns, Job& job) c
     });
     sums[chunk.begin / grain] = std::move(sum);
   });
-  for (const Matrix& sum : std::span(sums).subspan(1)) add_scaled(sums[0].values(), 1, sum.values());
+  for (const Matrix& sum : std::span(sums).subspan(1))
+    add_scaled(sums[0].values(), 1, sum.values());
   sums[0].mirror_lower();
   return std::move(sums[0]);
 }

@@ -25,6 +25,10 @@ class DesignMatrix {
   /// is constant or determined by earlier ones. `order` lists the sample's rows.
   DesignMatrix(Sample& sample, std::span<const uint32_t> order, Job& job);
 
+  /// Some of the rows of `whole`, with weights that make them stand for all of it.
+  DesignMatrix(const DesignMatrix& whole, std::span<const uint32_t> rows, Buffer<double> weights,
+               Job& job);
+
   std::size_t row_count() const { return weights_.size(); }
   std::size_t coefficient_count() const { return gram_.rows(); }
   const std::vector<PredictorColumns>& predictors() const { return predictors_; }
@@ -49,8 +53,8 @@ class DesignMatrix {
   }
 
   /// The same for second derivatives in two predictors, the later one first.
-  void add_information(std::size_t later, std::size_t earlier, Range rows, const double* derivatives,
-                       Matrix& information) const {
+  void add_information(std::size_t later, std::size_t earlier, Range rows,
+                       const double* derivatives, Matrix& information) const {
     const PredictorColumns& left = predictors_[later];
     const PredictorColumns& right = predictors_[earlier];
     kernels_->add_cross(left.block(rows), derivatives, right.block(rows),

@@ -78,7 +78,8 @@ std::vector<Formula> parse_formulas(std::span<const DesignSpec> specs,
     const auto [entry, is_new] = positions.try_emplace(std::string(name), inputs.size());
     if (is_new) inputs.push_back({.name = entry->first});
     if (inputs.size() > kMaxCoefficients) {
-      fail(Fault::limit, "The formulas name more than the limit of ", kMaxCoefficients, " columns.");
+      fail(Fault::limit, "The formulas name more than the limit of ", kMaxCoefficients,
+           " columns.");
     }
     return entry->second;
   };
@@ -111,7 +112,8 @@ Document save_encoding(const Encoding& encoding) {
 
 Encoding load_encoding(const Document& saved) {
   Encoding encoding;
-  for (const Document& input : saved["inputs"].items()) encoding.inputs.push_back(load_input(input));
+  for (const Document& input : saved["inputs"].items())
+    encoding.inputs.push_back(load_input(input));
   for (const auto& [label, values] : saved["knots"].fields()) {
     encoding.knots[label] = values.numbers();
   }
@@ -124,7 +126,8 @@ Encoding load_encoding(const Document& saved) {
                      design["baseline_is_intercept"].number() != 0});
   }
   require_sound(specs.size() <= kMaxPredictors, "it has too many predictors");
-  const std::vector<Formula> formulas = parse_formulas(specs, encoding.other_columns, encoding.inputs);
+  const std::vector<Formula> formulas =
+      parse_formulas(specs, encoding.other_columns, encoding.inputs);
   require_sound(encoding.inputs.size() == saved["inputs"].items().size(), "an input is missing");
   for (std::size_t i = 0; i < specs.size(); ++i) {
     check_knots(formulas[i], encoding.knots);

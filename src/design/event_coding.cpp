@@ -92,7 +92,8 @@ Buffer<double> EventCoding::flags(const Column& column) const {
     });
   }
   const auto undeclared = std::ranges::find(result, kUndeclared);
-  if (undeclared != result.end()) refuse(column, static_cast<std::size_t>(undeclared - result.begin()));
+  if (undeclared != result.end())
+    refuse(column, static_cast<std::size_t>(undeclared - result.begin()));
   return result;
 }
 
@@ -109,8 +110,9 @@ void EventCoding::review(const Column& column, Warnings& warnings) const {
     if (contains({"cnsr", "censor", "censored", "censoring"}, lower_case(column.name))) {
       warnings.push_back(
           {"censoring_flag",
-           concat("The event column is named ", in_quotes(column.name),
-                  ", yet 1 was read as an event. If 1 means censored there, set event_values to 0.")});
+           concat(
+               "The event column is named ", in_quotes(column.name),
+               ", yet 1 was read as an event. If 1 means censored there, set event_values to 0.")});
     }
     return;
   }
@@ -128,10 +130,11 @@ void EventCoding::review(const Column& column, Warnings& warnings) const {
          option, ". It holds ", describe(counts), ".");
   }
   if (unlisted.size() > 1) {
-    warnings.push_back({"mixed_event_codes",
-                        concat("Option ", option, " leaves several values of ", in_quotes(column.name),
-                               " to mean ", events_listed ? "censored: " : "an event: ",
-                               describe(unlisted), ". Give both lists to confirm that.")});
+    warnings.push_back(
+        {"mixed_event_codes",
+         concat("Option ", option, " leaves several values of ", in_quotes(column.name),
+                " to mean ", events_listed ? "censored: " : "an event: ", describe(unlisted),
+                ". Give both lists to confirm that.")});
   }
 }
 

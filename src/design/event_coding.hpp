@@ -12,14 +12,16 @@ namespace plateau {
 inline constexpr Option kEventValues{
     .name = "event_values",
     .calls = kFitCall | kPredictCall,
-    .help = "Comma-separated values of the event column that mean an event. Not needed for 0/1, "
-            "true/false or yes/no."};
+    .help =
+        "Comma-separated values of the event column that mean an event. Not needed for 0/1, "
+        "true/false or yes/no."};
 
 inline constexpr Option kCensorValues{
     .name = "censor_values",
     .calls = kFitCall | kPredictCall,
-    .help = "Comma-separated values of the event column that mean censored. If only one of the "
-            "two lists is given, all other values mean the opposite."};
+    .help =
+        "Comma-separated values of the event column that mean censored. If only one of the "
+        "two lists is given, all other values mean the opposite."};
 
 class EventCoding {
  public:

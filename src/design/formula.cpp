@@ -74,8 +74,9 @@ class FormulaParser {
       tokens_.fail_here("give only the right-hand side; options time and event name the outcome.");
     }
     if (tokens_.peek().kind != Token::Kind::end) {
-      tokens_.fail_here("expected +, -, * or : between terms. Put arithmetic inside I(), and a "
-                        "name with spaces or symbols in `back quotes`.");
+      tokens_.fail_here(
+          "expected +, -, * or : between terms. Put arithmetic inside I(), and a "
+          "name with spaces or symbols in `back quotes`.");
     }
     for (const Term& term : formula_.terms) {
       for (const std::size_t index : term) {
@@ -182,7 +183,8 @@ class FormulaParser {
   Variable factor_call() {
     Variable result = open_call(Variable::Kind::factor);
     if (result.expression.kind != Expression::Kind::input || !tokens_.take_if(")")) {
-      tokens_.fail_here("factor() takes one column name. Option reference chooses its reference level.");
+      tokens_.fail_here(
+          "factor() takes one column name. Option reference chooses its reference level.");
     }
     return result;
   }

@@ -16,8 +16,8 @@ std::size_t word_length(std::string_view text) {
   auto length =
       static_cast<std::size_t>(std::ranges::find_if_not(text, is_name_character) - text.begin());
   const std::string word = lower_case(text.substr(0, length));
-  const bool has_signed_exponent = word.ends_with('e') && parse_number(word + "0") &&
-                                   text.find_first_of("+-", length) == length;
+  const bool has_signed_exponent =
+      word.ends_with('e') && parse_number(word + "0") && text.find_first_of("+-", length) == length;
   if (has_signed_exponent) {
     for (++length; length < text.size() && is_digit(text[length]);) ++length;
   }
@@ -35,7 +35,8 @@ FormulaTokens::FormulaTokens(std::string_view option, std::string_view formula)
 }
 
 Token FormulaTokens::scan(std::size_t& position) const {
-  const std::size_t start = std::min(formula_.find_first_not_of(" \t\r\n", position), formula_.size());
+  const std::size_t start =
+      std::min(formula_.find_first_not_of(" \t\r\n", position), formula_.size());
   const std::string_view rest = formula_.substr(start);
   if (rest.empty()) return {Token::Kind::end, "", start};
   if (rest[0] == '`') {

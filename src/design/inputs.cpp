@@ -44,16 +44,24 @@ Buffer<double> levels_of_labels(const Input& input, const Column& column) {
 }  // namespace
 
 std::string_view status_name(RowStatus status) {
-  constexpr std::array<std::string_view, 8> kNames{
-      "ok",          "outside_range",  "beyond_follow_up",
-      "not_reached", "not_identified", "missing_value",
-      "unknown_level", "invalid_value"};
+  constexpr std::array<std::string_view, 8> kNames{"ok",
+                                                   "outside_range",
+                                                   "beyond_follow_up",
+                                                   "not_reached",
+                                                   "not_identified",
+                                                   "missing_value",
+                                                   "unknown_level",
+                                                   "invalid_value"};
   return kNames[static_cast<std::size_t>(status)];
 }
 
-RowStatus Input::check_closely(double value) const {
+RowStatus Input::check(double value) const {
   if (std::isnan(value)) return RowStatus::missing_value;
-  if (levels.empty()) return std::isinf(value) ? RowStatus::invalid_value : RowStatus::outside_range;
+  if (levels.empty()) {
+    if (value >= minimum && value <= maximum) return RowStatus::ok;
+    return range_is_binding || std::isinf(value) ? RowStatus::invalid_value
+                                                 : RowStatus::outside_range;
+  }
   const bool known = labels.empty() ? std::ranges::find(levels, value) != levels.end()
                                     : value >= 0 && value < static_cast<double>(labels.size()) &&
                                           static_cast<double>(static_cast<int>(value)) == value;

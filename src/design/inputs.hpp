@@ -36,21 +36,13 @@ struct Input {
   std::vector<double> levels = {};       ///< any factor's allowed values, reference first
   double minimum = -kInfinity;           ///< the range seen in the fit
   double maximum = kInfinity;
+  bool range_is_binding = false;  ///< outside it a value is invalid, not just unusual
 
-  RowStatus check(double value) const {
-    if (levels.empty() && value >= minimum && value <= maximum) [[likely]] {
-      return RowStatus::ok;
-    }
-    return check_closely(value);
-  }
-
+  RowStatus check(double value) const;
   std::string level_name(std::size_t level) const;
 
   /// The value that stands for a label, if it is one of the levels.
   std::optional<double> level_value(std::string_view label, char decimal_mark = '.') const;
-
- private:
-  RowStatus check_closely(double value) const;
 };
 
 /// One table row's inputs, indexed as a patient's are.

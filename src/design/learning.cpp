@@ -15,8 +15,8 @@ namespace {
 
 void check_level_count(const Column& column, std::size_t count) {
   if (count > kMaxLevels) {
-    fail(Fault::limit, "Column ", in_quotes(column.name), " has more than the limit of ", kMaxLevels,
-         " levels for a factor. Merge levels, or leave it out of the model.");
+    fail(Fault::limit, "Column ", in_quotes(column.name), " has more than the limit of ",
+         kMaxLevels, " levels for a factor. Merge levels, or leave it out of the model.");
   }
 }
 
@@ -195,7 +195,8 @@ void learn_inputs(std::span<const InputUse> uses, std::string_view references, S
 void learn_knots(std::span<const Formula> formulas, Sample& sample) {
   for (const Formula& formula : formulas) {
     for (const Variable& variable : formula.variables) {
-      if (variable.kind == Variable::Kind::spline && !sample.encoding.knots.contains(variable.label)) {
+      if (variable.kind == Variable::Kind::spline &&
+          !sample.encoding.knots.contains(variable.label)) {
         sample.encoding.knots[variable.label] = spline_knots(variable, sample);
       }
     }

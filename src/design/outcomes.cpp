@@ -12,11 +12,12 @@ ColumnNumbers non_negative_numbers(const Table& table, const std::string& name,
                                    const Option& option) {
   ColumnNumbers numbers(table.at(name, concat("option ", option.name)));
   const std::span<const double> values = numbers.values();
-  const auto bad = std::ranges::find_if(values, [](double x) { return x < 0 || x > kMaxMagnitude; });
+  const auto bad =
+      std::ranges::find_if(values, [](double x) { return x < 0 || x > kMaxMagnitude; });
   if (bad != values.end()) {
-    numbers.column().fail_at(static_cast<std::size_t>(bad - values.begin()), "found ", *bad,
-                             ", but option ", option.name,
-                             " needs finite values that are not negative. Correct or remove the row.");
+    numbers.column().fail_at(
+        static_cast<std::size_t>(bad - values.begin()), "found ", *bad, ", but option ",
+        option.name, " needs finite values that are not negative. Correct or remove the row.");
   }
   return numbers;
 }
@@ -42,9 +43,10 @@ Outcomes read_outcomes(const Table& table, const OutcomeSpec& spec, Warnings& wa
         outcomes.weight.emplace(non_negative_numbers(table, spec.weight, kWeight));
     outcomes.columns.push_back(&weight.column());
     if (std::ranges::any_of(weight.values(), [](double w) { return w > std::floor(w); })) {
-      warnings.push_back({"fractional_weights",
-                          "Some weights are not whole numbers. Standard errors treat a weight as a "
-                          "count of patients, which does not suit sampling or propensity weights."});
+      warnings.push_back(
+          {"fractional_weights",
+           "Some weights are not whole numbers. Standard errors treat a weight as a "
+           "count of patients, which does not suit sampling or propensity weights."});
     }
   }
   return outcomes;

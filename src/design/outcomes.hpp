@@ -24,8 +24,8 @@ inline constexpr Option kEvent{.name = "event",
 inline constexpr Option kWeight{
     .name = "weight", .help = "Column of case weights. A weight of 3 counts as three such rows."};
 
-inline constexpr Option kEntry{
-    .name = "entry", .help = "Column of delayed-entry times. The Cox models refuse it."};
+inline constexpr Option kEntry{.name = "entry",
+                               .help = "Column of delayed-entry times. The Cox models refuse it."};
 
 /// The columns that hold the outcome. An empty name means there is no such column.
 struct OutcomeSpec {

@@ -20,8 +20,9 @@ std::vector<std::string> other_columns(const Table& table, const Outcomes& outco
 
 std::size_t count_gaps(const Column& column) {
   return static_cast<std::size_t>(
-      column.is_text() ? std::ranges::count(column.codes, kMissingCode)
-                       : std::ranges::count_if(column.numbers, [](double x) { return std::isnan(x); }));
+      column.is_text()
+          ? std::ranges::count(column.codes, kMissingCode)
+          : std::ranges::count_if(column.numbers, [](double x) { return std::isnan(x); }));
 }
 
 void keep_complete_rows(std::vector<const Column*> columns, Sample& sample, Job& job) {
@@ -47,9 +48,9 @@ void keep_complete_rows(std::vector<const Column*> columns, Sample& sample, Job&
   }
   sample.dropped = row_count - sample.rows.size();
   if (sample.dropped > 0) {
-    sample.warnings.push_back({"rows_dropped", concat(sample.dropped, " of ", row_count,
-                                                      " rows were left out for missing values: ",
-                                                      join(causes), ".")});
+    sample.warnings.push_back(
+        {"rows_dropped", concat(sample.dropped, " of ", row_count,
+                                " rows were left out for missing values: ", join(causes), ".")});
   }
 }
 
@@ -69,7 +70,8 @@ void count_events(const OutcomeSpec& spec, Sample& sample) {
   }
   if (events == 0) {
     fail(Fault::data, "There are no events: column ", in_quotes(spec.event), " marks all ",
-         sample.rows.size(), " usable rows as censored. A model needs at least one event; check "
+         sample.rows.size(),
+         " usable rows as censored. A model needs at least one event; check "
          "the coding, or declare it with option event_values.");
   }
   sample.events = static_cast<std::size_t>(events);
@@ -85,7 +87,7 @@ Sample draw_sample(const Table& table, const SampleSpec& spec, Job& job) {
   sample.warnings = std::move(warnings);
   Encoding& encoding = sample.encoding;
   encoding.other_columns = other_columns(table, sample.outcomes);
-  const std::vector<Formula> formulas = 
+  const std::vector<Formula> formulas =
       parse_formulas(spec.designs, encoding.other_columns, encoding.inputs);
   if (std::ranges::none_of(formulas, &Formula::uses_other_columns)) encoding.other_columns.clear();
 

@@ -13,8 +13,9 @@ namespace plateau {
 
 inline constexpr Option kReference{
     .name = "reference",
-    .help = "Reference levels, as in \"arm=Placebo, stage=II\". Otherwise the first level in "
-            "sorted order is the reference."};
+    .help =
+        "Reference levels, as in \"arm=Placebo, stage=II\". Otherwise the first level in "
+        "sorted order is the reference."};
 
 struct SampleSpec {
   OutcomeSpec outcomes;

@@ -55,7 +55,8 @@ CureFraction overall_cure(const Model& model, const DesignMatrix& design, Job& j
   const double predictor = predictor_for_cure(model.link, mean);
   const double margin = two_sided_z(model.level()) * error /
                         (-mean * log_incidence(model.link, predictor).upper.slope);
-  return {mean, error,
+  return {mean,
+          error,
           {cure_probability(model.link, predictor + margin),
            cure_probability(model.link, predictor - margin)}};
 }

@@ -20,8 +20,8 @@ namespace {
 PLATEAU_ISA_END
 
 template <>
-void compiled_cure_probabilities<PLATEAU_THIS_ISA>(Link link, std::size_t count, BlockValues& values,
-                                                   BlockValues& slopes) {
+void compiled_cure_probabilities<PLATEAU_THIS_ISA>(Link link, std::size_t count,
+                                                   BlockValues& values, BlockValues& slopes) {
   cure_probabilities(link, count, values, slopes);
 }
 

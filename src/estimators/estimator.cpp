@@ -10,8 +10,9 @@ SampleSpec read_common_options(OptionReader& options, Model& model) {
     model.link = options.choice<Link>(kLink);
     spec.designs.push_back({std::string(kIncidence.name), std::string(incidence)});
   } else if (incidence != kIncidence.default_value) {
-    fail(Fault::option, "Option incidence does not apply with structure none, in which nobody is "
-                        "cured. Put the covariates in option latency.");
+    fail(Fault::option,
+         "Option incidence does not apply with structure none, in which nobody is "
+         "cured. Put the covariates in option latency.");
   }
   spec.designs.push_back({std::string(kLatency.name), std::string(options.text(kLatency))});
 

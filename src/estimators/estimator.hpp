@@ -1,7 +1,6 @@
 // The options that all estimators share.
 #pragma once
 
-
 #include "design/sample.hpp"
 #include "model/model.hpp"
 #include "support/job.hpp"

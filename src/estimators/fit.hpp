@@ -9,11 +9,12 @@
 namespace plateau {
 
 inline constexpr std::array<std::string_view, 1> kLatencyModelNames{"cox"};
-inline constexpr Option kLatencyModel{.name = "latency_model",
-                                      .type = OptionType::choice,
-                                      .default_value = "cox",
-                                      .choices = kLatencyModelNames,
-                                      .help = "The form of the time to the event among the uncured."};
+inline constexpr Option kLatencyModel{
+    .name = "latency_model",
+    .type = OptionType::choice,
+    .default_value = "cox",
+    .choices = kLatencyModelNames,
+    .help = "The form of the time to the event among the uncured."};
 
 inline constexpr std::array<std::string_view, 1> kIncidenceModelNames{"linear"};
 inline constexpr Option kIncidenceModel{.name = "incidence_model",

@@ -8,7 +8,8 @@
 namespace plateau {
 namespace {
 
-void add_number(Table& table, std::string name, double value, ColumnKind kind = ColumnKind::number) {
+void add_number(Table& table, std::string name, double value,
+                ColumnKind kind = ColumnKind::number) {
   Column column = number_column(std::move(name), {&value, 1});
   column.kind = kind;
   table.add(std::move(column));
@@ -31,7 +32,8 @@ Table statistics(const FitFindings& findings, const Model& model) {
   add_number(table, "hqic", deviance + 2 * parameters * std::log(std::log(sample.total_weight)));
   add_number(table, "converged", findings.result.converged ? 1 : 0, ColumnKind::flag);
   add_number(table, "iterations", findings.result.iterations);
-  const std::string_view optimum = model.uncertainty.has_flat_directions() ? "boundary" : "interior";
+  const std::string_view optimum =
+      model.uncertainty.has_flat_directions() ? "boundary" : "interior";
   table.add(text_column("optimum", {&optimum, 1}));
   add_number(table, "last_event", findings.risk->time.back());
   add_number(table, "follow_up", model.follow_up);
@@ -48,11 +50,12 @@ void warn_of_flat_directions(const Model& model, Warnings& warnings) {
   }
   warnings.push_back(
       {"not_identified",
-       concat("No finite estimate exists for ", join(terms, terms.size()),
-              ": the likelihood keeps rising, or stays level, as the fit diverges. The values shown "
-              "are where it stopped and have no standard error. A group in which nobody, or "
-              "everybody, has the event does this, as does a curve with no plateau; merge or drop "
-              "such terms.")});
+       concat(
+           "No finite estimate exists for ", join(terms, terms.size()),
+           ": the likelihood keeps rising, or stays level, as the fit diverges. The values shown "
+           "are where it stopped and have no standard error. A group in which nobody, or "
+           "everybody, has the event does this, as does a curve with no plateau; merge or drop "
+           "such terms.")});
 }
 
 }  // namespace
@@ -70,7 +73,8 @@ void report_fit(const FitFindings& findings, Job& job, Model& model) {
   }
   warn_of_flat_directions(model, report.warnings);
 
-  CureFraction cure = model.has_cure() ? overall_cure(model, *findings.design, job) : CureFraction{};
+  CureFraction cure =
+      model.has_cure() ? overall_cure(model, *findings.design, job) : CureFraction{};
   if (model.uncertainty.has_flat_directions() && !findings.well_followed) {
     // The delta method would take the diverged patients' cure status as known.
     cure = {cure.estimate, kMissing, {}};

@@ -5,7 +5,8 @@
 namespace plateau {
 namespace {
 
-/// Column j is the gradient of the user's coefficient j in the centred ones. Only intercepts differ.
+/// Column j is the gradient of the user's coefficient j in the centred ones. Only intercepts
+/// differ.
 Matrix uncentring(const Encoding& encoding) {
   Matrix map(encoding.coefficient_count(), encoding.coefficient_count());
   std::size_t first = 0;
@@ -63,7 +64,8 @@ Matrix coefficient_covariance(const Model& model) {
     }
     return product;
   };
-  Matrix covariance = transposed_product(transposed_product(model.uncertainty.covariance().regular));
+  Matrix covariance =
+      transposed_product(transposed_product(model.uncertainty.covariance().regular));
   covariance.mirror_lower();
   for (std::size_t j = 0; j < size; ++j) {
     if (!std::isnan(model.uncertainty.standard_error(map.column(j)))) continue;

@@ -22,7 +22,6 @@ struct Parts {
 
 class Curves {
  public:
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only the entries in use are set
   Curves(const Model& model, const double* inputs, Parts parts)
       : model_(&model), inputs_(inputs), parts_(parts) {
     const double* coefficients = model.coefficients.data();

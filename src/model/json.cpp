@@ -43,18 +43,20 @@ class DocumentBuilder final : public Json::json_sax_t {
 
   bool parse_error(std::size_t position, const std::string& /*token*/,
                    const nlohmann::detail::exception& /*error*/) override {
-    fail(Fault::model_file, "This is not a whole model file: it stops being JSON at byte ", position,
-         ". Use a file that plateau saved.");
+    fail(Fault::model_file, "This is not a whole model file: it stops being JSON at byte ",
+         position, ". Use a file that plateau saved.");
   }
 
  private:
   Document& place(Document value) {
     if (++count_ > kMaxModelFileValues) {
-      fail(Fault::limit, "The model file holds more than the limit of ", kMaxModelFileValues, " values.");
+      fail(Fault::limit, "The model file holds more than the limit of ", kMaxModelFileValues,
+           " values.");
     }
     if (open_.empty()) return root_ = std::move(value);
     Document::Value& parent = open_.back()->value();
-    if (auto* list = std::get_if<Document::List>(&parent)) return list->emplace_back(std::move(value));
+    if (auto* list = std::get_if<Document::List>(&parent))
+      return list->emplace_back(std::move(value));
     return std::get<Document::Fields>(parent)[key_] = std::move(value);
   }
 

@@ -8,7 +8,8 @@
 
 namespace plateau {
 
-/// Fields come out in name order and numbers in their shortest form, so equal documents give equal text.
+/// Fields come out in name order and numbers in their shortest form, so equal documents give equal
+/// text.
 std::string to_json(const Document& document);
 
 Document parse_json(std::string_view text);

@@ -14,11 +14,12 @@ enum class Link { logit, probit, cloglog, loglog };
 
 inline constexpr std::array<std::string_view, 4> kLinkNames{"logit", "probit", "cloglog", "loglog"};
 
-inline constexpr Option kLink{.name = "link",
-                              .type = OptionType::choice,
-                              .default_value = "logit",
-                              .choices = kLinkNames,
-                              .help = "Link from the incidence predictor to the chance of being uncured."};
+inline constexpr Option kLink{
+    .name = "link",
+    .type = OptionType::choice,
+    .default_value = "logit",
+    .choices = kLinkNames,
+    .help = "Link from the incidence predictor to the chance of being uncured."};
 
 /// 1 - p.
 inline double cure_probability(Link link, double predictor) {

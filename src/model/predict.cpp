@@ -39,16 +39,15 @@ std::string explain(const Scorer& scorer, const InputColumns& columns, std::size
   for (const std::size_t i : scorer.needed_inputs()) {
     const Input& input = scorer.inputs()[i];
     const double value = columns.values(i)[row];
-    const bool negative_time = i == scorer.survived_input() && value < 0;
-    if ((negative_time ? RowStatus::invalid_value : input.check(value)) != status) continue;
+    if (input.check(value) != status) continue;
     switch (status) {
       case RowStatus::missing_value:
         return concat(input.name, " is missing");
       case RowStatus::unknown_level:
         return concat(input.name, " has unknown level ", columns.source(i).cell_text(row));
       case RowStatus::outside_range:
-        return concat(input.name, " is outside the fitted range, ", format_rounded(input.minimum, 6),
-                      " to ", format_rounded(input.maximum, 6));
+        return concat(input.name, " is outside the fitted range, ",
+                      format_rounded(input.minimum, 6), " to ", format_rounded(input.maximum, 6));
       default:
         return concat(input.name, " cannot be ", value);
     }
@@ -76,7 +75,8 @@ class Predictions {
 
   void score_rows(const InputColumns& columns, Range rows) {
     std::vector<double> patient(scorer_->inputs().size(), kMissing);
-    const bool time_is_own = scorer_->survived_input() && scorer_->quantity().argument == Argument::none;
+    const bool time_is_own =
+        scorer_->survived_input() && scorer_->quantity().argument == Argument::none;
     for (std::size_t row = rows.begin; row < rows.end; ++row) {
       for (const std::size_t i : scorer_->needed_inputs()) patient[i] = columns.values(i)[row];
       const std::size_t first = row * width_;

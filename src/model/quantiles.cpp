@@ -35,7 +35,8 @@ class StepCurve {
   std::span<const double> times_;
 };
 
-/// The first place in (before, at] that has `crossed`, taking it that `at` has and `before` has not.
+/// The first place in (before, at] that has `crossed`, taking it that `at` has and `before` has
+/// not.
 template <class Test>
 std::ptrdiff_t bisect(std::ptrdiff_t before, std::ptrdiff_t at, Test crossed) {
   while (at - before > 1) {

@@ -40,15 +40,22 @@ struct Quantity {
   Interval (*interval)(const Curves& curves, const Question& question, double z) = nullptr;
 };
 
-inline constexpr std::array<std::string_view, 16> kQuantityNames{
-    "auto",          "cure",
-    "uncured",       "incidence_predictor",
-    "latency_predictor", "posterior_uncured",
-    "survival",      "uncured_survival",
-    "cumulative_hazard", "uncured_cumulative_hazard",
-    "quantile",      "uncured_quantile",
-    "rmst",          "uncured_rmst",
-    "conditional_cure", "conditional_survival"};
+inline constexpr std::array<std::string_view, 16> kQuantityNames{"auto",
+                                                                 "cure",
+                                                                 "uncured",
+                                                                 "incidence_predictor",
+                                                                 "latency_predictor",
+                                                                 "posterior_uncured",
+                                                                 "survival",
+                                                                 "uncured_survival",
+                                                                 "cumulative_hazard",
+                                                                 "uncured_cumulative_hazard",
+                                                                 "quantile",
+                                                                 "uncured_quantile",
+                                                                 "rmst",
+                                                                 "uncured_rmst",
+                                                                 "conditional_cure",
+                                                                 "conditional_survival"};
 
 inline constexpr Option kQuantity{
     .name = "quantity",

@@ -14,7 +14,8 @@ const Quantity& choose_quantity(const Model& model, OptionReader& options) {
   if (name == "auto") name = options.is_set(kTimes) || !model.has_cure() ? "survival" : "cure";
   const Quantity& quantity = find_quantity(name);
   if (quantity.needs_cure && !model.has_cure()) {
-    fail(Fault::option, "Quantity ", name, " needs a model with cure, but this one has structure none.");
+    fail(Fault::option, "Quantity ", name,
+         " needs a model with cure, but this one has structure none.");
   }
   return quantity;
 }
@@ -39,6 +40,10 @@ Scorer::Scorer(std::shared_ptr<const Model> model, OptionReader& options)
   needed_.erase(std::unique(needed_.begin(), needed_.end()), needed_.end());
   read_arguments(options);
   read_history(options);
+  for (const std::size_t i : needed_) {
+    const Input& input = inputs_[i];
+    safe_ranges_.push_back({i, input.levels.empty() ? input.minimum : kMissing, input.maximum});
+  }
   options.accept_if_same(model_->report.settings);
 }
 
@@ -72,7 +77,10 @@ std::size_t Scorer::add_history_input(Input input) {
 
 void Scorer::read_history(OptionReader& options) {
   const auto time_input = [](std::string_view name) {
-    return Input{.name = std::string(name), .minimum = 0, .maximum = kMaxMagnitude};
+    return Input{.name = std::string(name),
+                 .minimum = 0,
+                 .maximum = kMaxMagnitude,
+                 .range_is_binding = true};
   };
   if (quantity_->history == History::outcome) {
     survived_input_ = add_history_input(time_input(text_or_fitted(options, *model_, kTime)));
@@ -105,12 +113,24 @@ void Scorer::read_history(OptionReader& options) {
 
 inline RowStatus Scorer::check(const double* patient) const {
   RowStatus status = RowStatus::ok;
-  for (const std::size_t i : needed_) status = std::max(status, inputs_[i].check(patient[i]));
-  return survived_input_ && patient[*survived_input_] < 0 ? RowStatus::invalid_value : status;
+  for (const auto& [i, minimum, maximum] : safe_ranges_) {
+    if (patient[i] >= minimum && patient[i] <= maximum) [[likely]] {
+      continue;
+    }
+    status = std::max(status, inputs_[i].check(patient[i]));
+  }
+  return status;
 }
 
-inline RowStatus Scorer::answer(const Curves& curves, const Question& question, const Scores& out,
-                         std::size_t index) const {
+Question Scorer::with_history(Question question, const double* patient) const {
+  if (survived_input_) question.survived = model_->latency->moment(patient[*survived_input_]);
+  question.had_event = event_input_ && patient[*event_input_] != 0;
+  return question;
+}
+
+[[gnu::always_inline]] inline RowStatus Scorer::answer(const Curves& curves,
+                                                       const Question& question, const Scores& out,
+                                                       std::size_t index) const {
   const double estimate = out.estimates[index] = quantity_->value(curves, question, {});
   RowStatus status = std::max(question.at.time, question.survived.time) > model_->follow_up
                          ? RowStatus::beyond_follow_up
@@ -135,14 +155,12 @@ void Scorer::score(const double* patient, const Scores& out) const {
   if (status < RowStatus::missing_value) {
     const Curves curves(*model_, patient, quantity_->parts);
     if (curves.defined()) {
-      const Moment survived =
-          survived_input_ ? model_->latency->moment(patient[*survived_input_]) : Moment{};
       for (std::size_t i = 0; i < questions_.size(); ++i) {
-        Question question = questions_[i];
-        if (survived_input_) question.survived = survived;
-        question.had_event = event_input_ && patient[*event_input_] != 0;
-        const RowStatus found = answer(curves, question, out, i);
-        if (out.statuses != nullptr) out.statuses[i] = static_cast<int32_t>(std::max(status, found));
+        const RowStatus found = survived_input_
+                                    ? answer(curves, with_history(questions_[i], patient), out, i)
+                                    : answer(curves, questions_[i], out, i);
+        if (out.statuses != nullptr)
+          out.statuses[i] = static_cast<int32_t>(std::max(status, found));
       }
       return;
     }

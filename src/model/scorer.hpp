@@ -32,7 +32,8 @@ inline constexpr Option kSurvived{
     .calls = kPredictCall,
     .help = "For conditional quantities: the time already survived, as a number or a column name."};
 
-/// Arrays with one entry per output. Any but `estimates` may be null; `lower` and `upper` go together.
+/// Arrays with one entry per output. Any but `estimates` may be null; `lower` and `upper` go
+/// together.
 struct Scores {
   double* estimates = nullptr;
   double* lower = nullptr;
@@ -67,10 +68,18 @@ class Scorer {
   void score(const double* patient, const Scores& out) const;
 
  private:
+  /// Values in this range need no closer look. For a factor, NaN makes it empty.
+  struct SafeRange {
+    std::size_t input;
+    double minimum;
+    double maximum;
+  };
+
   void read_history(OptionReader& options);
   void read_arguments(OptionReader& options);
   std::size_t add_history_input(Input input);
   RowStatus check(const double* patient) const;
+  Question with_history(Question question, const double* patient) const;
   RowStatus answer(const Curves& curves, const Question& question, const Scores& out,
                    std::size_t index) const;
 
@@ -79,6 +88,7 @@ class Scorer {
   double z_;
   std::vector<Input> inputs_;
   std::vector<std::size_t> needed_;
+  std::vector<SafeRange> safe_ranges_;
   std::optional<std::size_t> survived_input_;
   std::optional<std::size_t> event_input_;
   std::vector<double> arguments_;

@@ -41,8 +41,9 @@ void StepLatency::add_cumulative_hazard_slope(const LatencyState& state, const M
   slope.gradient->add_baseline(at.position, slope.weight * state.derived[0], *slope.noise);
 }
 
-/// Covers the steps after node - 1 up to `node`. One or two are taken exactly. More than that differ
-/// little in L, and Gauss's two-point rule for the time spent at each L is good to about 1e-10.
+/// Covers the steps after node - 1 up to `node`. One or two are taken exactly. More than that
+/// differ little in L, and Gauss's two-point rule for the time spent at each L is good to about
+/// 1e-10.
 void StepLatency::add_cell_rule(std::size_t node, double horizon,
                                 std::vector<WeightedMoment>& rule) const {
   const auto first = static_cast<std::size_t>(steps_.nodes[node - 1]);
@@ -60,7 +61,8 @@ void StepLatency::add_cell_rule(std::size_t node, double horizon,
   const double duration = moments[0];
   if (duration == 0) return;
   const auto add = [&](double excess, double share) {
-    rule.push_back({moment_below_node(steps_.times[first], origin + excess, node), share * duration});
+    rule.push_back(
+        {moment_below_node(steps_.times[first], origin + excess, node), share * duration});
   };
   const double mean = moments[1] / duration;
   const double variance = moments[2] / duration - mean * mean;
@@ -68,7 +70,8 @@ void StepLatency::add_cell_rule(std::size_t node, double horizon,
     add(mean, 1);
     return;
   }
-  const double lean = (moments[3] / duration - mean * (3 * variance + mean * mean)) / (2 * variance);
+  const double lean =
+      (moments[3] / duration - mean * (3 * variance + mean * mean)) / (2 * variance);
   const double half_gap = std::sqrt(lean * lean + variance);
   add(mean + lean - half_gap, (half_gap + lean) / (2 * half_gap));
   add(mean + lean + half_gap, (half_gap - lean) / (2 * half_gap));
@@ -77,7 +80,8 @@ void StepLatency::add_cell_rule(std::size_t node, double horizon,
 std::vector<WeightedMoment> StepLatency::quadrature(double horizon) const {
   std::vector<WeightedMoment> rule{{Moment{}, std::min(horizon, steps_.times.front())}};
   for (std::size_t node = 1; node < steps_.nodes.size(); ++node) add_cell_rule(node, horizon, rule);
-  if (horizon > steps_.times.back()) rule.push_back({moment(horizon), horizon - steps_.times.back()});
+  if (horizon > steps_.times.back())
+    rule.push_back({moment(horizon), horizon - steps_.times.back()});
   return rule;
 }
 
@@ -106,7 +110,8 @@ Document StepLatency::save() const {
                           {"tail", std::string(steps_.zero_tail ? "zero" : "flat")}};
 }
 
-std::unique_ptr<const Latency> StepLatency::load(const Document& saved, const BaselineNoise& noise) {
+std::unique_ptr<const Latency> StepLatency::load(const Document& saved,
+                                                 const BaselineNoise& noise) {
   Steps steps;
   steps.times = saved["times"].numbers();
   steps.cumulative = saved["cumulative_hazard"].numbers(steps.times.size());
@@ -114,9 +119,8 @@ std::unique_ptr<const Latency> StepLatency::load(const Document& saved, const Ba
   steps.zero_tail = saved["tail"].text() == "zero";
   const auto never_falls = [](const std::vector<double>& values, double least_rise) {
     return !values.empty() && values.front() >= 0 && std::isfinite(values.back()) &&
-           std::ranges::adjacent_find(values, [&](double a, double b) {
-             return !(b >= a + least_rise);
-           }) == values.end();
+           std::ranges::adjacent_find(
+               values, [&](double a, double b) { return !(b >= a + least_rise); }) == values.end();
   };
   require_sound(never_falls(steps.times, 0) && never_falls(steps.cumulative, 0) &&
                     never_falls(steps.nodes, 1) && steps.nodes.front() == 0 &&

@@ -36,7 +36,8 @@ struct Shares {
 
 /// log S, from log Su. See log_add for `damping`.
 template <class J>
-J log_population_survival(Structure structure, const Shares<J>& shares, const J& log_latency, double damping = 0) {
+J log_population_survival(Structure structure, const Shares<J>& shares, const J& log_latency,
+                          double damping = 0) {
   if (structure == Structure::none) return log_latency;
   return log_add(shares.log_cured, shares.log_uncured + log_latency, damping);
 }

@@ -32,7 +32,8 @@ Uncertainty::Uncertainty(Covariance covariance, BaselineNoise baseline)
     : covariance_(std::move(covariance)), baseline_(std::move(baseline)) {
   double variance = 0;
   for (std::size_t node = 0; node < baseline_.carry.size(); ++node) {
-    variance = baseline_.carry[node] * baseline_.carry[node] * variance + baseline_.innovation[node];
+    variance =
+        baseline_.carry[node] * baseline_.carry[node] * variance + baseline_.innovation[node];
     noise_variance_.push_back(variance);
   }
 }
@@ -42,7 +43,8 @@ double Uncertainty::standard_error(Gradient& gradient) const {
   double carried = 0;
   for (std::size_t node = gradient.touched_.end; node-- > gradient.touched_.begin;) {
     const double derivative = gradient.nodes_[node];
-    if (derivative != 0) add_scaled(gradient.coefficients(), derivative, baseline_.slopes.column(node));
+    if (derivative != 0)
+      add_scaled(gradient.coefficients(), derivative, baseline_.slopes.column(node));
     carried += derivative;
     const bool earliest = node == gradient.touched_.begin;
     variance += carried * carried * (earliest ? noise_variance_[node] : baseline_.innovation[node]);

@@ -29,7 +29,7 @@ struct BaselineNoise {
 /// The derivatives of one quantity. Its size is fixed, so that scoring allocates nothing.
 class Gradient {
  public:
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): entries are zeroed as they come into use
+  // Entries are zeroed as they come into use
   explicit Gradient(std::size_t coefficient_count) : size_(coefficient_count) {
     std::ranges::fill(coefficients(), 0.0);
     predictors.fill(0);
@@ -78,7 +78,8 @@ class Uncertainty {
 
   /// NaN if the quantity depends on a direction that the data do not determine. Uses up `gradient`.
   double standard_error(Gradient& gradient) const;
-  double standard_error(std::span<const double> coefficient_gradient, double other_variance = 0) const;
+  double standard_error(std::span<const double> coefficient_gradient,
+                        double other_variance = 0) const;
 
  private:
   Covariance covariance_;

@@ -72,11 +72,11 @@ bool check_follow_up(const OrderedOutcomes& rows, const RiskTable& table, Warnin
                                " of the patients stayed in follow-up beyond the last event (time ",
                                last_event, "). The cure fraction is poorly supported.")});
   } else if (const double share = unseen_share(rows, table); share > kLargestUnseenShare) {
-    warnings.push_back({"short_follow_up",
-                        concat("Survival was still falling when follow-up ended: roughly ",
-                               std::round(100 * share),
-                               "% of events may be yet to come. The cure fraction is poorly "
-                               "supported, and may be too high.")});
+    warnings.push_back(
+        {"short_follow_up", concat("Survival was still falling when follow-up ended: roughly ",
+                                   std::round(100 * share),
+                                   "% of events may be yet to come. The cure fraction is poorly "
+                                   "supported, and may be too high.")});
   } else {
     return true;
   }

@@ -13,8 +13,8 @@ double RiskTable::steady_plateau() const {
 
 RiskTable make_risk_table(const OrderedOutcomes& rows) {
   const auto most = static_cast<std::size_t>(std::ranges::count(rows.event, 1.0)) + 1;
-  RiskTable table{Buffer<double>(most), Buffer<double>(most), Buffer<double>(most), {},
-                  Buffer<uint32_t>(most)};
+  RiskTable table{
+      Buffer<double>(most), Buffer<double>(most), Buffer<double>(most), {}, Buffer<uint32_t>(most)};
 
   // Backwards, so that the numbers at risk are sums and never differences. Each row overwrites the
   // next free entry, which is kept if it ends a time with events: a branch would mispredict.

@@ -20,8 +20,8 @@ struct RiskTable {
   Buffer<double> time;
   Buffer<double> events;
   Buffer<double> at_risk;
-  Buffer<double> survival;    ///< Kaplan-Meier, just after the time
-  Buffer<uint32_t> first_row; ///< the first row at or after the time
+  Buffer<double> survival;      ///< Kaplan-Meier, just after the time
+  Buffer<uint32_t> first_row;   ///< the first row at or after the time
   std::size_t plateau_row = 0;  ///< the first row after the last event time
 
   std::size_t size() const { return time.size(); }

@@ -1,7 +1,8 @@
+#include "numerics/block_kernels.hpp"
+
 #include <algorithm>
 
 #include "numerics/blas.hpp"
-#include "numerics/block_kernels.hpp"
 #include "numerics/pack.hpp"
 
 namespace plateau {
@@ -44,16 +45,16 @@ void add_combination(const Block& x, const double* coefficients, double* out) {
 template <std::size_t Rows, std::size_t Columns>
 void add_tile(const double* const* left, const double* const* right, std::size_t count, double* out,
               std::size_t stride) {
-  std::array<Pack, Rows * Columns> sums;
-  for (Pack& sum : sums) sum = 0.0;
-  const std::size_t whole = count / kLanes * kLanes;
-  for (std::size_t i = 0; i < whole; i += kLanes) {
+  std::array<NarrowPack, Rows * Columns> sums;
+  for (NarrowPack& sum : sums) sum = 0.0;
+  const std::size_t whole = count / kVectorLanes * kVectorLanes;
+  for (std::size_t i = 0; i < whole; i += kVectorLanes) {
 #pragma GCC unroll 4
     for (std::size_t b = 0; b < Columns; ++b) {
-      const Pack value = Pack::load(right[b] + i);
+      const NarrowPack value = NarrowPack::load(right[b] + i);
 #pragma GCC unroll 4
       for (std::size_t a = 0; a < Rows; ++a) {
-        sums[a + b * Rows] = sums[a + b * Rows] + Pack::load(left[a] + i) * value;
+        sums[a + b * Rows] = multiply_add(NarrowPack::load(left[a] + i), value, sums[a + b * Rows]);
       }
     }
   }
@@ -101,7 +102,10 @@ void add_cross(const Block& x, const double* weights, const Block& y, Corner out
     const std::size_t rows = std::min(kTileRows, x.columns.size() - first);
     for (std::size_t a = 0; a < rows; ++a) {
       const double* column = x.column(first + a);
-      for (std::size_t i = 0; i < count; ++i) weighted[a][i] = weights[i] * column[i];
+      for (std::size_t i = 0; i < count; i += kLanes) {
+        (Pack::load(weights + i, count - i) * Pack::load(column + i, count - i))
+            .store(&weighted[a][i]);
+      }
     }
     const std::size_t width = out.row == out.column ? first + rows : y.columns.size();
     kStripOfHeight[rows - 1](left.data(), y, width, &(*out.matrix)(out.row + first, out.column),

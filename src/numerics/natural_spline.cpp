@@ -21,7 +21,8 @@ std::vector<Cubic> b_splines_on(std::span<const double> knots, std::size_t inter
   std::vector<Cubic> splines(t.size() - 1);
   splines[interval + kOrder - 1] = {1, 0, 0, 0};
   // target += source * (x - zero_at) / (one_at - zero_at)
-  const auto add_ramp = [origin](Cubic& target, const Cubic& source, double zero_at, double one_at) {
+  const auto add_ramp = [origin](Cubic& target, const Cubic& source, double zero_at,
+                                 double one_at) {
     if (zero_at == one_at) return;
     for (std::size_t power = 0; power < kOrder; ++power) {
       const double raised = power == 0 ? 0 : source[power - 1];

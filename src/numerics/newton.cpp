@@ -8,6 +8,8 @@ namespace {
 
 constexpr double kDecrementPerWeight = 1e-14;
 constexpr double kSettledReach = 1e-4;  // towards infinity the gain fades but the steps do not
+constexpr double kRoughReach = 0.05;
+constexpr double kFirstRadius = 3;
 constexpr int kMostHalvings = 40;
 
 /// What rounding can do to a sum of log-likelihood terms.
@@ -28,12 +30,15 @@ NewtonResult maximise(NewtonProblem& problem, const NewtonSettings& settings, Jo
   NewtonResult result{.value = problem.try_step(0)};
   if (std::isnan(result.value)) return result;
   const double tolerance = kDecrementPerWeight * settings.total_weight;
-  double radius = settings.first_reach;
+  double radius = kFirstRadius;
 
   while (true) {
     job.report("Fitting", 0.95 - 0.8 * std::pow(0.75, result.iterations));
     const NewtonStep step = problem.accept_and_plan();
-    if (step.decrement < tolerance && step.reach < kSettledReach && step.concave) {
+    if (getenv("TRACE")) fprintf(stderr, "it %d value %.12f dec %.3g reach %.3g concave %d radius %g\n", result.iterations, result.value, step.decrement, step.reach, step.concave, radius);
+const bool settled = settings.rough ? step.reach < kRoughReach
+                                        : step.decrement < tolerance && step.reach < kSettledReach;
+    if (settled && step.concave) {
       problem.finish();
       result.value += step.decrement / 2;
       result.converged = true;
@@ -55,7 +60,7 @@ NewtonResult maximise(NewtonProblem& problem, const NewtonSettings& settings, Jo
       value = problem.try_step(fraction);
     }
     if (fraction < allowed) {
-      radius = std::max(fraction * step.reach, settings.first_reach / 4);
+      radius = std::max(fraction * step.reach, kFirstRadius / 4);
     } else if (allowed < 1) {
       radius *= 2;
     }

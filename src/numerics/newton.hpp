@@ -42,7 +42,7 @@ class NewtonProblem {
 struct NewtonSettings {
   int max_iterations = 0;
   double total_weight = 1;  ///< tolerances are per unit of weight
-  double first_reach = 2;   ///< the starting trust radius
+  bool rough = false;       ///< stop early: the result is only a start for something else
 };
 
 struct NewtonResult {

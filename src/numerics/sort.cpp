@@ -38,8 +38,8 @@ std::vector<uint32_t> distribute(const ItemAt& item_at, std::span<Item> target) 
     greatest = std::max(greatest, item_at(i).key);
   }
   const int bits = std::min(kMostDigitBits, static_cast<int>(std::bit_width(target.size())));
-  const auto shift = static_cast<unsigned>(
-      std::max(0, static_cast<int>(std::bit_width(greatest - least)) - bits));
+  const auto shift =
+      static_cast<unsigned>(std::max(0, static_cast<int>(std::bit_width(greatest - least)) - bits));
   std::vector<uint32_t> ends(((greatest - least) >> shift) + 1);
   for (std::size_t i = 0; i < target.size(); ++i) ++ends[(item_at(i).key - least) >> shift];
   std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);

@@ -21,7 +21,8 @@ std::vector<double> weighted_quantiles(std::vector<WeightedValue> sample,
   for (const double probability : probabilities) {
     const double position = probability * (copies - 1);
     const double below = std::floor(position);
-    quantiles.push_back(std::lerp(value_of_copy(below), value_of_copy(below + 1), position - below));
+    quantiles.push_back(
+        std::lerp(value_of_copy(below), value_of_copy(below + 1), position - below));
   }
   return quantiles;
 }

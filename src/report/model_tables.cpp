@@ -111,7 +111,8 @@ Table model_table(const Model& model, std::string_view name) {
   if (name == "baseline") return baseline_table(model);
   if (name == "inputs") return inputs_table(model.encoding);
   const std::vector<std::string> names(kModelTableNames.begin(), kModelTableNames.end());
-  fail(Fault::argument, "A model has no table ", in_quotes(name), ". Its tables are ", join(names), ".");
+  fail(Fault::argument, "A model has no table ", in_quotes(name), ". Its tables are ", join(names),
+       ".");
 }
 
 }  // namespace plateau

@@ -25,7 +25,8 @@ std::string wrapped(std::string_view text) {
   std::string lines;
   for (std::string_view indent; !text.empty(); indent = "  ") {
     const std::size_t room = kLineWidth - indent.size();
-    const std::size_t cut = text.size() <= room ? text.size() : std::min(text.rfind(' ', room), text.size());
+    const std::size_t cut =
+        text.size() <= room ? text.size() : std::min(text.rfind(' ', room), text.size());
     lines += concat(indent, text.substr(0, cut), "\n");
     text.remove_prefix(std::min(cut + 1, text.size()));
   }
@@ -33,8 +34,11 @@ std::string wrapped(std::string_view text) {
 }
 
 std::string heading(const Model& model) {
-  constexpr std::array kTitles{"Mixture cure model", "Non-mixture cure model", "Survival model without cure"};
-  const auto statistic = [&](std::string_view name) { return first_number(model.report.statistics, name); };
+  constexpr std::array kTitles{"Mixture cure model", "Non-mixture cure model",
+                               "Survival model without cure"};
+  const auto statistic = [&](std::string_view name) {
+    return first_number(model.report.statistics, name);
+  };
   std::string text = kTitles[static_cast<std::size_t>(model.structure)];
   text += concat(": ", model.has_cure() ? concat(model.setting(kLink), " incidence, ") : "",
                  model.setting(kLatencyModel), " latency",
@@ -45,26 +49,31 @@ std::string heading(const Model& model) {
     text += concat(", total weight ", format_rounded(statistic("weighted_n"), 6));
   }
   text += concat("; ", statistic("converged") != 0 ? "converged" : "NOT CONVERGED", " after ",
-                 statistic("iterations"), " steps\nLog-likelihood ", hundredths(statistic("loglik")),
-                 ", AIC ", hundredths(statistic("aic")), ", BIC ", hundredths(statistic("bic")),
-                 ", HQIC ", hundredths(statistic("hqic")), "\n");
+                 statistic("iterations"), " steps\nLog-likelihood ",
+                 hundredths(statistic("loglik")), ", AIC ", hundredths(statistic("aic")), ", BIC ",
+                 hundredths(statistic("bic")), ", HQIC ", hundredths(statistic("hqic")), "\n");
   return text;
 }
 
 std::string cure_lines(const Model& model) {
-  const auto cure = [&](std::string_view name) { return first_number(model.report.cure_fraction, name); };
-  const std::string interval =
-      std::isnan(cure("lower")) ? "no interval"
-                                : concat(format_rounded(100 * model.level(), 6), "% CI ",
-                                         percent(cure("lower")), " to ", percent(cure("upper")));
+  const auto cure = [&](std::string_view name) {
+    return first_number(model.report.cure_fraction, name);
+  };
+  const std::string interval = std::isnan(cure("lower"))
+                                   ? "no interval"
+                                   : concat(format_rounded(100 * model.level(), 6), "% CI ",
+                                            percent(cure("lower")), " to ", percent(cure("upper")));
   return concat("\nCure fraction: ", percent(cure("estimate") < 1e-6 ? 0 : cure("estimate")), " (",
                 interval, ")\nKaplan-Meier survival at the end of follow-up (time ",
                 format_rounded(model.follow_up, 4), "): ", percent(cure("kaplan_meier")), "\n");
 }
 
 /// One part's coefficients. Where they are log ratios, the limits shown are those of the ratio.
-std::string part_lines(const Table& all, std::string_view part, std::string_view title, double level) {
-  const auto column = [&](std::string_view name) -> const Column& { return all.at(name, "the summary"); };
+std::string part_lines(const Table& all, std::string_view part, std::string_view title,
+                       double level) {
+  const auto column = [&](std::string_view name) -> const Column& {
+    return all.at(name, "the summary");
+  };
   std::vector<std::size_t> rows;
   std::vector<std::string> terms;
   std::string ratio_name;
@@ -103,10 +112,12 @@ std::string text_summary(const Model& model) {
   }
   if (model.has_cure()) text += cure_lines(model);
   const Table coefficients = model_table(model, "coefficients");
-  text += part_lines(coefficients, "incidence", "Incidence: the chance of being uncured", model.level());
+  text += part_lines(coefficients, "incidence", "Incidence: the chance of being uncured",
+                     model.level());
   text += part_lines(coefficients, "latency",
-                     model.structure == Structure::mixture ? "Latency: time to the event among the uncured"
-                                                           : "Latency: time to the event",
+                     model.structure == Structure::mixture
+                         ? "Latency: time to the event among the uncured"
+                         : "Latency: time to the event",
                      model.level());
   return text;
 }

@@ -35,7 +35,8 @@ std::vector<double> unpack(std::string_view text) {
   constexpr auto kDigitValues = [] {
     std::array<uint8_t, 256> values{};
     values.fill(64);
-    for (uint8_t digit = 0; digit < 64; ++digit) values[static_cast<uint8_t>(kBase64[digit])] = digit;
+    for (uint8_t digit = 0; digit < 64; ++digit)
+      values[static_cast<uint8_t>(kBase64[digit])] = digit;
     return values;
   }();
   while (text.ends_with('=')) text.remove_suffix(1);

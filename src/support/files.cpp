@@ -26,6 +26,14 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
        ".");
 }
 
+constexpr std::size_t kPieceBytes = std::size_t{8} << 20U;
+
+File open_to_read(const std::string& path) {
+  File file(std::fopen(path.c_str(), "rbe"));
+  if (!file) fail_to("read", path);
+  return file;
+}
+
 /// A new file beside `target` that is removed again unless it is renamed.
 class Draft {
  public:
@@ -62,24 +70,37 @@ class Draft {
 
 }  // namespace
 
-Buffer<char> read_file(const std::string& path, std::size_t most_bytes) {
-  const File file(std::fopen(path.c_str(), "rbe"));
-  if (!file) fail_to("read", path);
-  std::error_code size_unknown;
-  const std::size_t size = fs::file_size(path, size_unknown);
-
-  Buffer<char> contents;
-  std::size_t used = 0;
-  for (std::size_t least = size_unknown ? 0 : size; used == contents.size(); least = used) {
-    if (least > most_bytes) {
+Buffer<char> read_file(const std::string& path, Job& job, std::size_t most_bytes) {
+  const auto check_size = [&](std::size_t size) {
+    if (size > most_bytes) {
       fail(Fault::limit, "\"", path, "\" is longer than the limit of ", most_bytes, " bytes.");
     }
-    contents.resize(least + used + 4096);
-    used += std::fread(contents.data() + used, 1, contents.size() - used, file.get());
-    if (std::ferror(file.get()) != 0) fail_to("read", path);
-    if (std::feof(file.get()) != 0) break;
+  };
+  std::error_code is_pipe_or_absent;
+  const std::size_t size = fs::file_size(path, is_pipe_or_absent);
+  if (!is_pipe_or_absent) {
+    check_size(size);
+    Buffer<char> contents(size);
+    job.for_ranges(size, kPieceBytes, [&](Range piece) {
+      const File file = open_to_read(path);
+      errno = EIO;  // what a file that shrinks meanwhile reports
+      if (fseeko(file.get(), static_cast<off_t>(piece.begin), SEEK_SET) != 0 ||
+          std::fread(&contents[piece.begin], 1, piece.size(), file.get()) != piece.size()) {
+        fail_to("read", path);
+      }
+    });
+    return contents;
   }
-  contents.resize(used);
+  const File file = open_to_read(path);
+  Buffer<char> contents;
+  for (bool more = true; more;) {
+    const std::size_t used = contents.size();
+    contents.resize(used + kPieceBytes);
+    contents.resize(used + std::fread(&contents[used], 1, kPieceBytes, file.get()));
+    if (std::ferror(file.get()) != 0) fail_to("read", path);
+    check_size(contents.size());
+    more = std::feof(file.get()) == 0;
+  }
   return contents;
 }
 

@@ -7,11 +7,12 @@
 #include <string_view>
 
 #include "support/buffer.hpp"
+#include "support/job.hpp"
 
 namespace plateau {
 
 /// Also reads pipes. Fails with Fault::limit on a file longer than `most_bytes`.
-Buffer<char> read_file(const std::string& path,
+Buffer<char> read_file(const std::string& path, Job& job,
                        std::size_t most_bytes = std::numeric_limits<std::size_t>::max());
 
 /// Writes beside `path`, then renames, so that a failure leaves the old file whole.

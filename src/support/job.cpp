@@ -57,6 +57,7 @@ Job::Job(OptionReader& options)
   if (threads_ == 0) threads_ = available_cores();
 }
 
+Job::Job() = default;
 Job::~Job() = default;
 
 void Job::report(const char* stage, double from, double to) {
@@ -111,9 +112,8 @@ void Job::for_each_of(std::size_t count, std::size_t items,
 }
 
 void Job::for_ranges(std::size_t count, std::size_t grain, const std::function<void(Range)>& task) {
-  for_each((count + grain - 1) / grain, [&](std::size_t index) {
-    task({index * grain, std::min(count, (index + 1) * grain)});
-  });
+  for_each((count + grain - 1) / grain,
+           [&](std::size_t index) { task({index * grain, std::min(count, (index + 1) * grain)}); });
 }
 
 }  // namespace plateau

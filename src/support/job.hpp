@@ -38,6 +38,8 @@ class HelperThreads;
 /// Helper threads start on first need and are joined by the destructor, so none outlives the call.
 class Job {
  public:
+  /// One thread and no callback.
+  Job();
   explicit Job(OptionReader& options);
   ~Job();
   Job(const Job&) = delete;
@@ -66,10 +68,10 @@ class Job {
   void notify(double fraction);
   void notify_if_due(double share_of_loop);
 
-  std::size_t threads_;
-  bool simd_;
-  ProgressFunction progress_;
-  void* payload_;
+  std::size_t threads_ = 1;
+  bool simd_ = true;
+  ProgressFunction progress_ = nullptr;
+  void* payload_ = nullptr;
   const char* stage_ = "";
   double fraction_ = 0;
   double loop_end_ = 0;

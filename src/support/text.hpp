@@ -62,6 +62,8 @@ std::string_view utf8_prefix(std::string_view text, std::size_t bytes);
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-inline bool is_utf8_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
+inline bool is_utf8_continuation(char c) {
+  return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U;
+}
 
 }  // namespace plateau

@@ -86,7 +86,8 @@ void check_looks_like_categories(const Column& column) {
       column.fail_at(first_row_with(column, code), in_quotes(label), " differs from ",
                      in_quotes(earlier->second),
                      " only in letter case or spacing. Spell them alike; if they are different "
-                     "categories, write factor(", column.name, ").");
+                     "categories, write factor(",
+                     column.name, ").");
     }
   }
 }

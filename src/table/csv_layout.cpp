@@ -94,7 +94,8 @@ Sample take_sample(std::string_view text, CsvSyntax syntax) {
   }
   if (sample.agreeing > 0) sample.header = find_header(sample.records, sample.width);
   // A "header" of numbers means that the split is wrong: decimal commas, say, under one name.
-  if (sample.agreeing == 0 || std::ranges::all_of(sample.records[sample.header].cells, is_numeral) ||
+  if (sample.agreeing == 0 ||
+      std::ranges::all_of(sample.records[sample.header].cells, is_numeral) ||
       2 * sample.agreeing < sample.records.size() - sample.header) {
     sample.header = 0;
     sample.agreeing = 0;
@@ -135,7 +136,8 @@ MarkEvidence evidence_for(char mark, const Sample& sample) {
   MarkEvidence evidence;
   for (const SampleRecord& record : sample.body()) {
     for (const CsvCell& cell : record.cells) {
-      if (cell.text.find(mark) == std::string_view::npos || !parse_number(cell.text, mark)) continue;
+      if (cell.text.find(mark) == std::string_view::npos || !parse_number(cell.text, mark))
+        continue;
       if (could_be_grouped(cell.text, mark)) {
         evidence.doubtful = cell.text;
       } else {

@@ -3,40 +3,28 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <list>
 #include <map>
-#include <unordered_map>
 #include <utility>
 
-#include "support/job.hpp"
+#include "support/files.hpp"
 #include "support/limits.hpp"
 #include "table/csv_layout.hpp"
+#include "table/label_index.hpp"
 
 namespace plateau {
 namespace {
 
 constexpr std::size_t kChunkBytes = std::size_t{1} << 19U;
 
-/// The distinct texts of one column within one chunk.
-struct ChunkLabels {
-  std::unordered_map<std::string_view, int32_t> codes;
-  std::vector<CsvCell> cells;
-
-  int32_t code_of(const CsvCell& cell) {
-    const auto [entry, is_new] = codes.try_emplace(cell.text, kMissingCode);
-    if (is_new && !is_missing_marker(cell.text)) {
-      entry->second = static_cast<int32_t>(cells.size());
-      cells.push_back(cell);
-    }
-    return entry->second;
-  }
-};
-
 /// Whole records that one thread parses.
 struct Chunk {
   std::string_view text;
   Range rows;
-  std::map<std::size_t, std::vector<CsvCell>> labels = {};  ///< by column
-  std::vector<char> found_word = {};  ///< per column: a word where numbers were expected
+  std::map<std::size_t, std::vector<std::string_view>> labels =
+      {};                                 ///< by column: its distinct texts
+  std::list<std::string> unescaped = {};  ///< texts that are not in the file as they stand
+  std::vector<char> found_word = {};      ///< per column: a word where numbers were expected
 };
 
 class CsvParser {
@@ -93,7 +81,7 @@ class CsvParser {
 
   void parse_chunk(Chunk& chunk) {
     chunk.found_word.assign(columns_.size(), 0);
-    std::vector<ChunkLabels> labels(columns_.size());
+    std::vector<LabelIndex> labels(columns_.size());
     std::string_view rest = chunk.text;
     for (std::size_t row = chunk.rows.begin; row < chunk.rows.end;) {
       const std::string_view record = take_record(rest, layout_.syntax);
@@ -102,7 +90,7 @@ class CsvParser {
       for (std::size_t j = 0; j < columns_.size(); ++j) {
         if (cells.done()) check_width(record, row);
         if (columns_[j].is_text()) {
-          columns_[j].codes[row] = labels[j].code_of(cells.next());
+          columns_[j].codes[row] = read_text(cells, labels[j], chunk);
         } else if (!read_number(cells, columns_[j].numbers[row])) {
           chunk.found_word[j] = 1;
         }
@@ -111,8 +99,15 @@ class CsvParser {
       ++row;
     }
     for (std::size_t j = 0; j < columns_.size(); ++j) {
-      if (columns_[j].is_text()) chunk.labels[j] = std::move(labels[j].cells);
+      if (columns_[j].is_text()) chunk.labels[j] = labels[j].texts();
     }
+  }
+
+  static int32_t read_text(CsvCells& cells, LabelIndex& labels, Chunk& chunk) {
+    const CsvCell cell = cells.next();
+    if (is_missing_marker(cell.text)) return kMissingCode;
+    const bool escaped = cell.quoted && cell.text.find('"') != std::string_view::npos;
+    return labels.code_of(escaped ? chunk.unescaped.emplace_back(cell.unescaped()) : cell.text);
   }
 
   bool read_number(CsvCells& cells, double& value) const {
@@ -168,17 +163,19 @@ class CsvParser {
   void merge_labels(std::size_t j) {
     Column& column = columns_[j];
     if (!column.is_text()) return;
-    ChunkLabels all;
+    std::size_t most = 0;
+    for (const Chunk& chunk : chunks_) most += chunk.labels.at(j).size();
+    LabelIndex all(most);
     std::vector<int32_t> renumbered;
     for (const Chunk& chunk : chunks_) {
       renumbered.assign(1, kMissingCode);
-      for (const CsvCell& cell : chunk.labels.at(j)) renumbered.push_back(all.code_of(cell));
+      for (const std::string_view text : chunk.labels.at(j))
+        renumbered.push_back(all.code_of(text));
       for (std::size_t row = chunk.rows.begin; row < chunk.rows.end; ++row) {
         column.codes[row] = renumbered[static_cast<std::size_t>(column.codes[row]) + 1];
       }
     }
-    column.labels.reserve(all.cells.size());
-    for (const CsvCell& cell : all.cells) column.labels.push_back(cell.unescaped());
+    column.labels.assign(all.texts().begin(), all.texts().end());
   }
 
   /// A column with no name cannot be asked for. Row labels and spreadsheet margins go this way.
@@ -196,10 +193,19 @@ class CsvParser {
 
 }  // namespace
 
-Table read_csv(std::string_view text, const Options& options) {
+Table parse_csv(std::string_view text, const Options& options) {
   OptionReader reader(options);
   Job job(reader);
   job.report("Reading", 0);
+  return CsvParser(text, find_csv_layout(text, reader)).parse(job);
+}
+
+Table read_csv(const std::string& path, const Options& options) {
+  OptionReader reader(options);
+  Job job(reader);
+  job.report("Reading", 0, 0.1);
+  const Buffer<char> bytes = read_file(path, job);
+  const std::string_view text(bytes.data(), bytes.size());
   return CsvParser(text, find_csv_layout(text, reader)).parse(job);
 }
 

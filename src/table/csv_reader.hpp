@@ -9,6 +9,7 @@
 namespace plateau {
 
 /// A column is numeric if every cell is a numeral or a gap, and text otherwise.
-Table read_csv(std::string_view text, const Options& options);
+Table parse_csv(std::string_view text, const Options& options);
+Table read_csv(const std::string& path, const Options& options);
 
 }  // namespace plateau

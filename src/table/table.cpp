@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
-#include <unordered_map>
 #include <utility>
 
 #include "support/limits.hpp"
+#include "table/label_index.hpp"
 
 namespace plateau {
 namespace {
@@ -52,13 +52,11 @@ Column number_column(std::string name, std::span<const double> values) {
 Column text_column(std::string name, std::span<const std::string_view> values) {
   Column column{.name = std::move(name), .kind = ColumnKind::text};
   column.codes.reserve(values.size());
-  std::unordered_map<std::string_view, int32_t> codes{{"", kMissingCode}};
+  LabelIndex index;
   for (const std::string_view value : values) {
-    const auto [entry, is_new] =
-        codes.try_emplace(value, static_cast<int32_t>(column.labels.size()));
-    if (is_new) column.labels.emplace_back(value);
-    column.codes.push_back(entry->second);
+    column.codes.push_back(value.empty() ? kMissingCode : index.code_of(value));
   }
+  column.labels.assign(index.texts().begin(), index.texts().end());
   return column;
 }
 

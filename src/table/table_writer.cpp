@@ -69,7 +69,8 @@ std::string to_text(const Table& table) {
     for (const std::string& cell : cells) width = std::max(width, character_count(cell));
     for (std::size_t i = 0; i < lines.size(); ++i) {
       const std::string padding(width - character_count(cells[i]), ' ');
-      lines[i] += column.is_text() ? concat(cells[i], padding, "  ") : concat(padding, cells[i], "  ");
+      lines[i] +=
+          column.is_text() ? concat(cells[i], padding, "  ") : concat(padding, cells[i], "  ");
     }
   }
   std::string text;

@@ -1,5 +1,6 @@
 // Times one task through the C API, for bench.R:
-//   plateau_timer read|fit|predict|score DATA.csv [fit option=value...] [-- predict option=value...]
+//   plateau_timer read|fit|predict|score DATA.csv [fit option=value...] [-- predict
+//   option=value...]
 // Prints the median seconds, then a second figure: for fit, its working memory over the size of the
 // table; for score, the seconds of a hard-wired loop.
 #include <malloc.h>
@@ -42,7 +43,7 @@ double working_memory_ratio(const plateau::Table& data, const plateau::Options& 
   malloc_trim(0);
   std::ofstream("/proc/self/clear_refs") << "5";  // resets the peak
   const double before = status_bytes("VmRSS:");
-  plateau::fit(data, options);
+  plateau::Model::fit(data, options);
   const auto cells = static_cast<double>(data.row_count() * data.column_names().size());
   return (status_bytes("VmHWM:") - before) / (cells * sizeof(double));
 }
@@ -65,7 +66,8 @@ struct HardWired {
   }
 };
 
-HardWired hard_wire(const plateau::Model& model, std::size_t inputs, const std::vector<double>& times) {
+HardWired hard_wire(const plateau::Model& model, std::size_t inputs,
+                    const std::vector<double>& times) {
   const std::vector<double> all = model.table("coefficients").numbers("estimate");
   const auto split = all.begin() + static_cast<std::ptrdiff_t>(inputs) + 1;
   HardWired formula{{all.begin(), split}, {split, all.end()}, {}};
@@ -129,9 +131,9 @@ std::pair<double, double> run(const std::vector<std::string>& arguments) {
   const plateau::Table data = read();
   if (task == "fit") {
     const double memory = working_memory_ratio(data, fitting);
-    return {median_seconds([&] { plateau::fit(data, fitting).table("coefficients"); }), memory};
+    return {median_seconds([&] { plateau::Model::fit(data, fitting).table("coefficients"); }), memory};
   }
-  const plateau::Model model = plateau::fit(data, fitting);
+  const plateau::Model model = plateau::Model::fit(data, fitting);
   if (task == "score") return time_scoring(model, data, predicting);
   return {median_seconds([&] { model.predict(data, predicting); }), 0};
 }

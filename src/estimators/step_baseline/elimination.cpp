@@ -87,7 +87,8 @@ std::optional<double> Elimination::factorise(std::span<const double> jumps) {
 
 /// `carry` has one entry more than there are coefficients. No row adds to that one, so it follows
 /// how much of whatever was carried into the chunk is left.
-void Elimination::sweep(const StepChunk& chunk, std::span<double> carry, const Visitor& visit) const {
+void Elimination::sweep(const StepChunk& chunk, std::span<double> carry,
+                        const Visitor& visit) const {
   const Buffer<uint32_t>& step_of_row = data_->step_of_row;
   Buffer<double> out(carry.size() * kBlockRows);
   std::vector<const double*> columns(carry.size());
@@ -190,7 +191,8 @@ double Elimination::back_substitute(std::span<const double> step, std::span<cons
   });
 
   double carried = 0;
-  for (std::size_t k = jumps.size(); k-- > 0;) push[k] = carried = push[k] + decay_[k + 1] * carried;
+  for (std::size_t k = jumps.size(); k-- > 0;)
+    push[k] = carried = push[k] + decay_[k + 1] * carried;
   double baseline_step = 0;
   for (std::size_t k = 0; k < jumps.size(); ++k) {
     const double own = (residual_[k] - push[k]) * inverse_pivot_[k];

@@ -24,7 +24,8 @@ namespace plateau {
 struct BaselineDerivatives {
   Buffer<double> risk;       ///< per step: minus the score in L
   Buffer<double> curvature;  ///< per step: the information in L
-  std::vector<Buffer<double>> coupling;  ///< per predictor and row: the information between it and L
+  std::vector<Buffer<double>>
+      coupling;  ///< per predictor and row: the information between it and L
 };
 
 class Elimination {

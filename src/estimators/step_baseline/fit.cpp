@@ -90,7 +90,8 @@ Model fit_step_baseline(const Table& data, OptionReader& options, Job& job) {
     fail(Fault::option, "Option structure cannot be nonmixture with latency_model cox.");
   }
   const auto max_iterations = static_cast<int>(options.number(kMaxIterations));
-  options.refuse_unread(model.has_cure() ? "the Cox mixture cure model" : "the Cox model without cure");
+  options.refuse_unread(model.has_cure() ? "the Cox mixture cure model"
+                                         : "the Cox model without cure");
 
   Sample sample = draw_sample(data, spec, job);
   job.report("Preparing", 0.03);
@@ -106,22 +107,34 @@ Model fit_step_baseline(const Table& data, OptionReader& options, Job& job) {
   const StepData steps(model.structure, model.link, design, event, risk, job);
   const Metric metric(design.gram(), sample.total_weight);
   StepLikelihood likelihood(steps, metric, job);
-  const NewtonSettings settings{.max_iterations = max_iterations, .total_weight = sample.total_weight};
-  likelihood.start_from(start_from_kaplan_meier(steps, sample.encoding, risk.steady_plateau()));
+  const NewtonSettings settings{.max_iterations = max_iterations,
+                                .total_weight = sample.total_weight};
+  std::optional<StepParameters> start =
+      start_from_thinned_fit(steps, sorted.values, sample.encoding, metric, job);
+  likelihood.start_from(
+      start ? std::move(*start)
+            : start_from_kaplan_meier(steps, sample.encoding, risk.steady_plateau()));
   NewtonResult result = maximise(likelihood, settings, job);
-  if (!well_followed && (!result.converged || metric.has_flat_directions(likelihood.profile_information()))) {
+  if (!well_followed &&
+      (!result.converged || metric.has_flat_directions(likelihood.profile_information()))) {
     result = try_other_starts(steps, sample.encoding, settings, result, likelihood, job);
   }
   if (std::isnan(result.value)) {
-    fail(Fault::fit, "The likelihood cannot be computed at the starting values. Check the offsets "
-                     "and weights for extreme values.");
+    fail(Fault::fit,
+         "The likelihood cannot be computed at the starting values. Check the offsets "
+         "and weights for extreme values.");
   }
 
   job.report("Summarising", 0.95);
   model.encoding = std::move(sample.encoding);
   model.follow_up = sorted.values.back();
   store_estimates(steps, metric, likelihood, model);
-  report_fit({.sample = &sample, .design = &design, .risk = &risk, .well_followed = well_followed, .result = result}, job, model);
+  report_fit({.sample = &sample,
+              .design = &design,
+              .risk = &risk,
+              .well_followed = well_followed,
+              .result = result},
+             job, model);
   model.report.statistics.add(text_column("ties", std::vector<std::string>{"breslow"}));
   if (!model.has_cure()) {
     const double partial = partial_log_likelihood(result.value, risk, design.kernels());

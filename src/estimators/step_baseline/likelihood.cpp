@@ -39,9 +39,12 @@ void StepLikelihood::move_trial(double fraction) {
   job_->for_each(data_->step_chunks, [&](std::size_t index) {
     const auto [first, last] = data_->chunks[index].steps;
     double* jumps = &trial_.jumps[first];
-    kernels.scale_by_exp(&current_.jumps[first], &step_.jumps[first], fraction, limit, last - first, jumps);
+    kernels.scale_by_exp(&current_.jumps[first], &step_.jumps[first], fraction, limit, last - first,
+                         jumps);
     std::partial_sum(jumps, jumps + (last - first), &baseline_[first]);
     sums_[index].log_jumps = kernels.sum_of_logs(jumps, &data_->risk->events[first], last - first);
+    // Times in perfect order of a covariate drive the jumps apart without end.
+    sums_[index].jumps_in_range = jumps[0] > 1 / kMaxMagnitude && baseline_[last - 1] < kMaxMagnitude;
   });
   for (std::size_t index = 1; index < data_->step_chunks; ++index) {
     sums_[index].baseline_before =
@@ -62,14 +65,14 @@ void StepLikelihood::add_block(Range rows, bool in_tail, ChunkSums& sums) {
   for (std::size_t i = 0; i < rows.size() && !in_tail; ++i) {
     variables[kL][i] = sums.baseline_before + baseline_[steps[i]];
   }
-  const StepRows block{.structure = data_->structure,
-                       .link = data_->link,
-                       .damping = damping_,
-                       .count = rows.size(),
-                       .event = &data_->event[rows.begin],
-                       .weight = &design.weights()[rows.begin],
-                       .variables = {variables[first_variable].data(), variables[kB].data(),
-                                     variables[kL].data()}};
+  const StepRows block{
+      .structure = data_->structure,
+      .link = data_->link,
+      .damping = damping_,
+      .count = rows.size(),
+      .event = &data_->event[rows.begin],
+      .weight = &design.weights()[rows.begin],
+      .variables = {variables[first_variable].data(), variables[kB].data(), variables[kL].data()}};
   alignas(64) StepDerivatives found;
   sums.log_likelihood += (in_tail ? kernels_->cured : kernels_->at_risk)(block, found);
 
@@ -94,19 +97,20 @@ void StepLikelihood::sum_chunk(const StepChunk& chunk, ChunkSums& sums) {
   const bool in_tail = chunk.steps.size() == 0;
   std::fill_n(&derivatives_.risk[chunk.steps.begin], chunk.steps.size(), 0.0);
   std::fill_n(&derivatives_.curvature[chunk.steps.begin], chunk.steps.size(), 0.0);
-  ChunkSums own{NewtonSystem(trial_.coefficients.size()), 0, sums.log_jumps,
-                sums.baseline_before};
+  ChunkSums own{NewtonSystem(trial_.coefficients.size()), 0, sums.log_jumps, sums.baseline_before};
   for_each_block(chunk.rows, [&](Range rows) { add_block(rows, in_tail, own); });
   sums = std::move(own);
 }
 
 double StepLikelihood::try_step(double fraction) {
   move_trial(fraction);
-  return evaluate_trial();
+  const bool in_range = std::ranges::all_of(sums_, &ChunkSums::jumps_in_range);
+  return in_range ? evaluate_trial() : kMissing;
 }
 
 double StepLikelihood::evaluate_trial() {
-  job_->for_each(sums_.size(), [&](std::size_t index) { sum_chunk(data_->chunks[index], sums_[index]); });
+  job_->for_each(sums_.size(),
+                 [&](std::size_t index) { sum_chunk(data_->chunks[index], sums_[index]); });
 
   system_ = NewtonSystem(trial_.coefficients.size());
   double value = 0;
@@ -137,10 +141,14 @@ NewtonStep StepLikelihood::accept_and_plan() {
   const bool exact = damping_ == 0;
   damping_ = damping_ > kLeastDamping ? damping_ / kDampingFactor : 0;
   std::swap(current_, trial_);
-  if (!baseline_decrement) fail(Fault::fit, "The baseline hazard left the range of the numbers that can be computed. Simplify the model.");
+  if (!baseline_decrement)
+    fail(Fault::fit,
+         "The baseline hazard left the range of the numbers that can be computed. Simplify the "
+         "model.");
   step_.coefficients = std::move(direction.step);
   reach_ = elimination_.back_substitute(step_.coefficients, current_.jumps, step_.jumps);
-  return {.decrement = *baseline_decrement + direction.decrement, .reach = reach_, .concave = exact};
+  return {
+      .decrement = *baseline_decrement + direction.decrement, .reach = reach_, .concave = exact};
 }
 
 void StepLikelihood::finish() {

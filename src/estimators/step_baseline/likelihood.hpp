@@ -37,6 +37,7 @@ class StepLikelihood final : public NewtonProblem {
     double log_likelihood = 0;
     double log_jumps = 0;
     double baseline_before = 0;
+    bool jumps_in_range = true;
   };
 
   void move_trial(double fraction);

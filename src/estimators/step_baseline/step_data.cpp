@@ -19,7 +19,8 @@ StepData::StepData(Structure model_structure, Link model_link, const DesignMatri
   };
   for (std::size_t begin = 0; begin < steps.size();) {
     const auto end = static_cast<std::size_t>(
-        std::ranges::lower_bound(steps.first_row, first_row(begin) + grain) - steps.first_row.begin());
+        std::ranges::lower_bound(steps.first_row, first_row(begin) + grain) -
+        steps.first_row.begin());
     chunks.push_back({{first_row(begin), first_row(end)}, {begin, end}});
     begin = end;
   }
@@ -35,7 +36,8 @@ StepData::StepData(Structure model_structure, Link model_link, const DesignMatri
     std::fill_n(&step_of_row[rows.begin], rows.size(), 0U);
     for (std::size_t k = own_steps.begin + 1; k < own_steps.end; ++k) step_of_row[first_row(k)] = 1;
     auto step = static_cast<uint32_t>(own_steps.begin);
-    for (std::size_t row = rows.begin; row < rows.end; ++row) step_of_row[row] = step += step_of_row[row];
+    for (std::size_t row = rows.begin; row < rows.end; ++row)
+      step_of_row[row] = step += step_of_row[row];
   });
 }
 
