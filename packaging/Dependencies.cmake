@@ -18,6 +18,7 @@ plateau_find_headers(EIGEN Eigen/Core libeigen3-dev)
 plateau_find_headers(HIGHWAY hwy/highway.h libhwy-dev)
 plateau_find_headers(JSON nlohmann/json.hpp nlohmann-json3-dev)
 plateau_find_headers(FAST_FLOAT fast_float/fast_float.h libfast-float-dev)
+plateau_find_headers(RANDOM123 Random123/philox.h librandom123-dev)
 plateau_find_headers(CLI11 CLI/CLI.hpp libcli11-dev)
 
 if(PLATEAU_USE_OPENBLAS)

@@ -107,6 +107,10 @@ PLATEAU_API plateau_status plateau_options_set_boolean(plateau_options* options,
 PLATEAU_API plateau_status plateau_options_set_numbers(plateau_options* options, const char* name,
                                                        const double* values, int64_t count);
 
+/** Gives an option such as "life_table" a copy of a table, in place of the path of a CSV file. */
+PLATEAU_API plateau_status plateau_options_set_table(plateau_options* options, const char* name,
+                                                     const plateau_table* table);
+
 /** Told how far a call has got. It runs only on the thread that made the call.
  *  @param stage     A word for people, such as "Fitting".
  *  @param fraction  From 0 to 1; it never falls within a call.
@@ -206,7 +210,7 @@ PLATEAU_API void plateau_model_free(plateau_model* model);
 
 /** Gives one of a model's results as a new table.
  *  @param name  "statistics", "coefficients", "cure_fraction", "warnings", "covariance",
- *               "baseline" or "inputs". */
+ *               "cholesky", "profile", "baseline", "knots" or "inputs". */
 PLATEAU_API plateau_status plateau_model_table(const plateau_model* model, const char* name,
                                                plateau_table** out);
 
@@ -239,7 +243,7 @@ enum plateau_row_status {
   PLATEAU_ROW_OK = 0,
   PLATEAU_ROW_OUTSIDE_RANGE = 1,    /**< a covariate lies outside the range that was fitted */
   PLATEAU_ROW_BEYOND_FOLLOW_UP = 2, /**< the time is later than any that was observed */
-  PLATEAU_ROW_NOT_REACHED = 3,      /**< survival never falls that far: the quantile is infinite */
+  PLATEAU_ROW_NOT_REACHED = 3,      /**< survival never falls far enough: the result is infinite */
   PLATEAU_ROW_NOT_IDENTIFIED = 4,   /**< it rests on a coefficient with no finite estimate */
   PLATEAU_ROW_MISSING_VALUE = 5,    /**< no estimate: an input is missing */
   PLATEAU_ROW_UNKNOWN_LEVEL = 6,    /**< no estimate: a level was not in the fitted data */
@@ -248,7 +252,9 @@ enum plateau_row_status {
 
 /** Predicts the option "quantity" for every row of `data`, in order. The result has the columns
  *  row (from 1), time, estimate, lower, upper, status and detail. A row that cannot be scored is
- *  marked and leaves the others alone.
+ *  marked and leaves the others alone. With option average, by or contrast, the result has a row
+ *  per group and time instead, and the columns group, time, estimate, lower, upper, status, n and
+ *  dropped.
  *  @return PLATEAU_ERROR_OPTION, PLATEAU_ERROR_DATA, PLATEAU_ERROR_LIMIT or PLATEAU_CANCELLED. */
 PLATEAU_API plateau_status plateau_predict(const plateau_model* model, const plateau_table* data,
                                            const plateau_options* options, plateau_table** out);
@@ -288,6 +294,50 @@ PLATEAU_API plateau_status plateau_scorer_score(const plateau_scorer* scorer, co
                                                 int64_t input_count, double* estimates,
                                                 double* lower, double* upper, int32_t* statuses,
                                                 int64_t capacity);
+
+/* ---- Comparison, sensitivity analysis and simulation ----------------------------------------- */
+
+/** Fits each of the options "latency_models" with each of "structures" to the same rows, under the
+ *  other options of a fit, and gives a row per model, best AIC first. A model that cannot be fitted
+ *  gets a row that says why; the call fails, as plateau_fit does, only if none can. */
+PLATEAU_API plateau_status plateau_compare(const plateau_table* data, const plateau_options* options,
+                                           plateau_table** out);
+
+/** Tests a model against a larger one that holds it, giving one row: statistic, df, boundary and p.
+ *  @return PLATEAU_ERROR_ARGUMENT, with the reason, if they are not nested fits of the same rows. */
+PLATEAU_API plateau_status plateau_likelihood_ratio(const plateau_model* smaller,
+                                                    const plateau_model* larger, plateau_table** out);
+
+/** Makes a parametric model without fitting: the option "fixed" gives every coefficient.
+ *  @param covariates  Gives the factors their levels. It may be NULL if there are no covariates.
+ *  @return PLATEAU_ERROR_OPTION if a coefficient is not given, or PLATEAU_ERROR_DATA. */
+PLATEAU_API plateau_status plateau_specify(const plateau_table* covariates,
+                                           const plateau_options* options, plateau_model** out);
+
+/** Copies a parametric model with other coefficients, which it takes as known without error.
+ *  @param values  One for each row of the table "coefficients", on that table's scale.
+ *  @return PLATEAU_ERROR_OPTION for a Cox model, here and in the next two functions. */
+PLATEAU_API plateau_status plateau_model_with_coefficients(const plateau_model* model,
+                                                           const double* values, int64_t count,
+                                                           plateau_model** out);
+
+/** Draws coefficients from their joint normal approximation: a row per draw, a column per
+ *  coefficient. Draw k depends only on the option "seed" and on k.
+ *  @return PLATEAU_ERROR_FIT if a coefficient has no finite estimate. */
+PLATEAU_API plateau_status plateau_model_draw(const plateau_model* model, const plateau_options* options,
+                                              plateau_table** out);
+
+/** Evaluates a parametric model's log-likelihood on `data`, which has the outcome columns of its
+ *  fit. There is a row per coefficient, with the columns part, term, value, loglik and score, and
+ *  then the Hessian. For another point, use plateau_model_with_coefficients first. */
+PLATEAU_API plateau_status plateau_likelihood(const plateau_model* model, const plateau_table* data,
+                                              const plateau_options* options, plateau_table** out);
+
+/** Simulates an outcome from any model for each row of `covariates`, which may be NULL if the model
+ *  has none. The result has the columns time, event and cured, then those of `covariates`.
+ *  @return PLATEAU_ERROR_DATA if a row cannot be scored, PLATEAU_ERROR_OPTION or PLATEAU_CANCELLED. */
+PLATEAU_API plateau_status plateau_simulate(const plateau_model* model, const plateau_table* covariates,
+                                            const plateau_options* options, plateau_table** out);
 
 #ifdef __cplusplus
 }

@@ -77,6 +77,8 @@ inline std::vector<const char*> pointers(const std::vector<std::string>& texts) 
 
 inline std::string version() { return plateau_version(); }
 
+class Table;
+
 /// Settings by name. Each setter returns the options, so calls can be chained.
 class Options {
  public:
@@ -106,6 +108,7 @@ class Options {
     return checked(plateau_options_set_numbers(handle_.get(), name.c_str(), values.data(),
                                                detail::count(values)));
   }
+  Options& set_table(const std::string& name, const Table& table);
   Options& set_progress(Progress progress) {
     progress_ = std::make_unique<Progress>(std::move(progress));
     return checked(
@@ -207,6 +210,10 @@ class Table {
   detail::Owned<plateau_table> handle_;
 };
 
+inline Options& Options::set_table(const std::string& name, const Table& table) {
+  return checked(plateau_options_set_table(handle_.get(), name.c_str(), table.handle()));
+}
+
 /// A fitted model. It never changes, so threads may share it.
 class Model {
  public:
@@ -215,6 +222,9 @@ class Model {
 
   static Model fit(const Table& data, const Options& options = {}) {
     return Model(detail::get<plateau_model*>(plateau_fit, data.handle(), options.handle()));
+  }
+  static Model specify(const Table& covariates, const Options& options) {
+    return Model(detail::get<plateau_model*>(plateau_specify, covariates.handle(), options.handle()));
   }
   static Model load(const std::string& path) {
     return Model(detail::get<plateau_model*>(plateau_model_load, path.c_str()));
@@ -241,11 +251,32 @@ class Model {
         detail::get<plateau_table*>(plateau_predict, handle(), data.handle(), options.handle()));
   }
 
+  Model with_coefficients(const std::vector<double>& values) const {
+    return Model(detail::get<plateau_model*>(plateau_model_with_coefficients, handle(), values.data(), detail::count(values)));
+  }
+  Table draw(const Options& options = {}) const {
+    return Table(detail::get<plateau_table*>(plateau_model_draw, handle(), options.handle()));
+  }
+  Table likelihood(const Table& data, const Options& options = {}) const {
+    return Table(detail::get<plateau_table*>(plateau_likelihood, handle(), data.handle(), options.handle()));
+  }
+  Table simulate(const Table& covariates, const Options& options = {}) const {
+    return Table(detail::get<plateau_table*>(plateau_simulate, handle(), covariates.handle(), options.handle()));
+  }
+
   const plateau_model* handle() const { return handle_.get(); }
 
  private:
   detail::Owned<plateau_model> handle_;
 };
+
+inline Table compare(const Table& data, const Options& options = {}) {
+  return Table(detail::get<plateau_table*>(plateau_compare, data.handle(), options.handle()));
+}
+
+inline Table likelihood_ratio(const Model& smaller, const Model& larger) {
+  return Table(detail::get<plateau_table*>(plateau_likelihood_ratio, smaller.handle(), larger.handle()));
+}
 
 inline Table describe_options() {
   return Table(detail::get<plateau_table*>(plateau_options_describe));

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "model/scorer.hpp"
+#include "model/inquiry.hpp"
 #include "plateau/plateau.h"
 
 struct plateau_table {
@@ -20,7 +20,7 @@ struct plateau_model {
 };
 
 struct plateau_scorer {
-  plateau::Scorer scorer;
+  plateau::Inquiry inquiry;
 };
 
 struct plateau_text {

@@ -5,8 +5,14 @@
 
 #include "estimators/estimator.hpp"
 #include "estimators/fit.hpp"
+#include "estimators/fit_report.hpp"
+#include "estimators/parametric/fit.hpp"
+#include "estimators/parametric/setup.hpp"
+#include "evaluation/compare.hpp"
+#include "evaluation/simulate.hpp"
+#include "model/cohorts.hpp"
+#include "model/inquiry.hpp"
 #include "model/predict.hpp"
-#include "model/scorer.hpp"
 #include "numerics/newton.hpp"
 #include "support/random.hpp"
 #include "table/csv_layout.hpp"
@@ -15,21 +21,27 @@ namespace plateau {
 namespace {
 
 /// In the order that help and the manual show them.
-constexpr std::array kOptions{&kTime,           &kEvent,     &kEventValues, &kCensorValues,
-                              &kWeight,         &kEntry,     &kIncidence,   &kLatency,
-                              &kReference,      &kStructure, &kLink,        &kLatencyModel,
-                              &kIncidenceModel, &kMethod,    &kPenalty,     &kBootstrap,
-                              &kMaxIterations,  &kQuantity,  &kTimes,       &kProbabilities,
-                              &kSurvived,       &kIntervals, &kLevel,       &kSeparator,
-                              &kDecimal,        &kSeed,      &kThreads,     &kSimd};
+// clang-format off
+constexpr std::array kOptions{
+    &kTime, &kEvent, &kEventValues, &kCensorValues, &kWeight, &kEntry, &kTimeUpper, &kCluster,
+    &kIncidence, &kLatency, &kReference, &kStructure, &kLink, &kLatencyModel,
+    &kAncillary, &kTimeVarying, &kDf, &kKnots, &kFixed, &kStart, &kProfile, &kSampleSize,
+    &kIncidenceModel, &kMethod, &kPenalty, &kBootstrap, &kMaxIterations,
+    &kExpectedHazard, &kLifeTable, &kLifeTableRate, &kRateUnit, &kTimeUnit, &kDaysPerYear,
+    &kAge, &kAgeUnit, &kDiagnosis, &kSex, &kMortalityMultiplier,
+    &kQuantity, &kTimes, &kProbabilities, &kSurvived, &kHorizon, &kDiscount, &kCuredAfter,
+    &kBackground, &kAverage, &kBy, &kContrast, &kIntervals, &kLevel,
+    &kLatencyModels, &kStructures, &kRows, &kFollowUp, &kAccrual, &kDropout, &kDraws,
+    &kSeparator, &kDecimal, &kSeed, &kThreads, &kSimd};
+// clang-format on
 
 std::string type_name(const Option& option) {
-  constexpr std::array kNames{"text", "choice", "boolean", "integer", "number", "numbers"};
+  constexpr std::array kNames{"text", "choice", "boolean", "integer", "number", "numbers", "table"};
   return kNames[static_cast<std::size_t>(option.type)];
 }
 
 std::string call_names(const Option& option) {
-  constexpr std::array kNames{"read", "fit", "predict"};
+  constexpr std::array kNames{"read", "fit", "predict", "compare", "simulate", "draw"};
   std::vector<std::string> names;
   for (unsigned bit = 0; bit < kNames.size(); ++bit) {
     if ((option.calls & (1U << bit)) != 0) names.emplace_back(kNames[bit]);

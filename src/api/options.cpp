@@ -52,6 +52,13 @@ plateau_status plateau_options_set_numbers(plateau_options* options, const char*
   });
 }
 
+plateau_status plateau_options_set_table(plateau_options* options, const char* name, const plateau_table* table) {
+  return guarded([&] {
+    required(options, "options").options.set_table(find_option(required_text(name, "name")),
+                                                   std::make_shared<const Table>(required(table, "table").table));
+  });
+}
+
 plateau_status plateau_options_set_progress(plateau_options* options, plateau_progress callback,
                                             void* payload) {
   return guarded([&] {

@@ -2,6 +2,7 @@
 
 #include "api/guard.hpp"
 #include "model/predict.hpp"
+#include "model/scorer.hpp"
 
 using namespace plateau;
 
@@ -10,16 +11,16 @@ namespace {
 static_assert(static_cast<int>(RowStatus::not_reached) == PLATEAU_ROW_NOT_REACHED &&
               static_cast<int>(RowStatus::invalid_value) == PLATEAU_ROW_INVALID_VALUE);
 
-const Scorer& scorer_of(const plateau_scorer* scorer) { return required(scorer, "scorer").scorer; }
+const Inquiry& scorer_of(const plateau_scorer* scorer) { return required(scorer, "scorer").inquiry; }
 
 const Input& input_at(const plateau_scorer* scorer, int64_t input) {
-  const std::span<const Input> inputs = scorer_of(scorer).inputs();
+  const std::span<const Input> inputs = scorer_of(scorer).inputs;
   return inputs[checked_position(input, inputs.size(), "input")];
 }
 
-[[noreturn]] void fail_on_lengths(const Scorer& scorer, int64_t input_count, int64_t capacity) {
-  fail(Fault::argument, "The scorer takes ", scorer.inputs().size(), " inputs and gives ",
-       scorer.arguments().size(), " results, but was passed ", input_count, " inputs and room for ",
+[[noreturn]] void fail_on_lengths(const Inquiry& scorer, int64_t input_count, int64_t capacity) {
+  fail(Fault::argument, "The scorer takes ", scorer.inputs.size(), " inputs and gives ",
+       scorer.arguments.size(), " results, but was passed ", input_count, " inputs and room for ",
        capacity, ".");
 }
 
@@ -31,16 +32,18 @@ plateau_status plateau_scorer_create(const plateau_model* model, const plateau_o
     OptionReader reader(options_or_defaults(options));
     reader.text(kThreads);    // it uses one, which is within any limit
     reader.text(kIntervals);  // the caller's buffers decide
-    Scorer scorer(required(model, "model").model, reader);
-    reader.refuse_unread(concat("scoring ", scorer.quantity().name));
-    return scorer;
+    const std::shared_ptr<const Model>& source = required(model, "model").model;
+    reader.inherit(source->report.settings);
+    Inquiry inquiry(source, choose_quantity(*source, reader), reader);
+    reader.refuse_unread(concat("scoring ", inquiry.quantity->name));
+    return inquiry;
   });
 }
 
 void plateau_scorer_free(plateau_scorer* scorer) { delete scorer; }
 
 plateau_status plateau_scorer_input_count(const plateau_scorer* scorer, int64_t* out) {
-  return guarded([&] { required(out, "out") = std::ssize(scorer_of(scorer).inputs()); });
+  return guarded([&] { required(out, "out") = std::ssize(scorer_of(scorer).inputs); });
 }
 
 plateau_status plateau_scorer_input_name(const plateau_scorer* scorer, int64_t input,
@@ -61,16 +64,16 @@ plateau_status plateau_scorer_level(const plateau_scorer* scorer, int64_t input,
 }
 
 plateau_status plateau_scorer_output_count(const plateau_scorer* scorer, int64_t* out) {
-  return guarded([&] { required(out, "out") = std::ssize(scorer_of(scorer).arguments()); });
+  return guarded([&] { required(out, "out") = std::ssize(scorer_of(scorer).arguments); });
 }
 
 plateau_status plateau_scorer_score(const plateau_scorer* scorer, const double* inputs,
                                     int64_t input_count, double* estimates, double* lower,
                                     double* upper, int32_t* statuses, int64_t capacity) {
   return guarded([&] {
-    const Scorer& prepared = scorer_of(scorer);
-    if (input_count != std::ssize(prepared.inputs()) ||
-        capacity < std::ssize(prepared.arguments())) {
+    const Inquiry& prepared = scorer_of(scorer);
+    if (input_count != std::ssize(prepared.inputs) ||
+        capacity < std::ssize(prepared.arguments)) {
       fail_on_lengths(prepared, input_count, capacity);
     }
     if (input_count > 0) required(inputs, "inputs");
@@ -79,9 +82,9 @@ plateau_status plateau_scorer_score(const plateau_scorer* scorer, const double* 
     const Scores out{&required(estimates, "estimates"), lower, upper, statuses};
     if (FloatingPointScope::is_needed()) [[unlikely]] {
       const FloatingPointScope scope;
-      prepared.score(inputs, out);
+      score(prepared, inputs, out);
     } else {
-      prepared.score(inputs, out);
+      score(prepared, inputs, out);
     }
   });
 }

@@ -23,6 +23,7 @@ Options make_options(const std::map<std::string, std::string>& values, ProgressB
 }
 
 Table read_data(const Arguments& arguments, ProgressBar& bar) {
+  if (arguments.data_path.empty()) return {};
   const std::string path = arguments.data_path == "-" ? "/dev/stdin" : arguments.data_path;
   return Table::read_csv(path, make_options(arguments.reading, bar));
 }
@@ -55,6 +56,41 @@ void print_model(const Model& model, const Arguments& arguments) {
   print_table(name, model.table(name), model.table("warnings"), arguments.format);
 }
 
+Model load_model(const Arguments& arguments) {
+  Model model = Model::load(arguments.model_path);
+  return arguments.coefficients.empty() ? std::move(model) : model.with_coefficients(arguments.coefficients);
+}
+
+void make_model(Model (*make)(const Table&, const Options&), const Arguments& arguments) {
+  std::error_code no_such_file;
+  const auto life_table = arguments.options.find("life_table");
+  if (std::filesystem::equivalent(arguments.save_path, arguments.data_path, no_such_file) ||
+      (life_table != arguments.options.end() && std::filesystem::equivalent(arguments.save_path, life_table->second, no_such_file))) {
+    throw Error(PLATEAU_ERROR_FILE, "--save names the data file. Choose another name for the model.");
+  }
+  ProgressBar bar(arguments.progress);
+  const Options options = make_options(arguments.options, bar);
+  const Model model = make(read_data(arguments, bar), options);
+  bar.clear();
+  if (!arguments.save_path.empty()) model.save(arguments.save_path);
+  print_model(model, arguments);
+}
+
+void apply_model(const std::string& name, Table (Model::*apply)(const Table&, const Options&) const, const Arguments& arguments) {
+  ProgressBar bar(arguments.progress);
+  const Options options = make_options(arguments.options, bar);
+  const Model model = load_model(arguments);
+  const Table result = (model.*apply)(read_data(arguments, bar), options);
+  bar.clear();
+  print_table(name, result, model.table("warnings"), arguments.format);
+}
+
+Table no_warnings() {
+  Table table;
+  table.add_text("code", {}).add_text("message", {});
+  return table;
+}
+
 }  // namespace
 
 void print_message(std::string message) {
@@ -62,31 +98,30 @@ void print_message(std::string message) {
   std::cerr << message << '\n';
 }
 
-void run_fit(const Arguments& arguments) {
-  std::error_code no_such_file;
-  if (std::filesystem::equivalent(arguments.save_path, arguments.data_path, no_such_file)) {
-    throw Error(PLATEAU_ERROR_FILE,
-                "--save names the data file. Choose another name for the model.");
-  }
+void run_fit(const Arguments& arguments) { make_model(Model::fit, arguments); }
+void run_specify(const Arguments& arguments) { make_model(Model::specify, arguments); }
+void run_show(const Arguments& arguments) { print_model(load_model(arguments), arguments); }
+void run_predict(const Arguments& arguments) { apply_model("predictions", &Model::predict, arguments); }
+void run_likelihood(const Arguments& arguments) { apply_model("likelihood", &Model::likelihood, arguments); }
+void run_simulate(const Arguments& arguments) { apply_model("simulation", &Model::simulate, arguments); }
+
+void run_compare(const Arguments& arguments) {
   ProgressBar bar(arguments.progress);
   const Options options = make_options(arguments.options, bar);
-  const Model model = Model::fit(read_data(arguments, bar), options);
+  const Table ranking = compare(read_data(arguments, bar), options);
   bar.clear();
-  if (!arguments.save_path.empty()) model.save(arguments.save_path);
-  print_model(model, arguments);
+  print_table("comparison", ranking, no_warnings(), arguments.format);
 }
 
-void run_predict(const Arguments& arguments) {
+void run_test(const Arguments& arguments) {
+  const Model larger = Model::load(arguments.larger_model_path);
+  print_table("test", likelihood_ratio(load_model(arguments), larger), larger.table("warnings"), arguments.format);
+}
+
+void run_draw(const Arguments& arguments) {
   ProgressBar bar(arguments.progress);
-  const Options options = make_options(arguments.options, bar);
-  const Model model = Model::load(arguments.model_path);
-  const Table predictions = model.predict(read_data(arguments, bar), options);
-  bar.clear();
-  print_table("predictions", predictions, model.table("warnings"), arguments.format);
-}
-
-void run_show(const Arguments& arguments) {
-  print_model(Model::load(arguments.model_path), arguments);
+  const Model model = load_model(arguments);
+  print_table("draws", model.draw(make_options(arguments.options, bar)), model.table("warnings"), arguments.format);
 }
 
 void run_options(const Arguments& arguments) {

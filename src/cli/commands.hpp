@@ -3,12 +3,15 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 namespace plateau::cli {
 
 struct Arguments {
   std::string data_path;
   std::string model_path;
+  std::string larger_model_path;
+  std::vector<double> coefficients;
   std::string save_path;
   std::string table;
   std::string format = "text";
@@ -20,6 +23,12 @@ struct Arguments {
 void run_fit(const Arguments& arguments);
 void run_predict(const Arguments& arguments);
 void run_show(const Arguments& arguments);
+void run_compare(const Arguments& arguments);
+void run_test(const Arguments& arguments);
+void run_specify(const Arguments& arguments);
+void run_draw(const Arguments& arguments);
+void run_likelihood(const Arguments& arguments);
+void run_simulate(const Arguments& arguments);
 void run_options(const Arguments& arguments);
 
 /// Prints to standard error with control characters blanked, so that data cannot steer a terminal.

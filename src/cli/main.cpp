@@ -28,7 +28,7 @@ void add_library_flags(CLI::App& command, const std::string& call, Arguments& ar
   const auto helps = all.texts("help");
   for (std::size_t i = 0; i < names.size(); ++i) {
     const bool for_reading = calls[i].find("read") != std::string::npos;
-    const bool for_call = calls[i].find(call) != std::string::npos;
+    const bool for_call = calls[i].find(call) != std::string::npos || (call == "compare" && calls[i].find("fit") != std::string::npos);
     const auto store = [&arguments, name = names[i], for_reading,
                         for_call](const std::string& value) {
       if (for_reading) arguments.reading[name] = value;
@@ -58,35 +58,65 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   return *command;
 }
 
-void add_commands(CLI::App& app, Arguments& arguments) {
-  const auto add_data = [&](CLI::App& command) {
-    command.add_option("data", arguments.data_path, "A CSV file, or - for standard input.")
-        ->required();
-  };
-  const auto add_model = [&](CLI::App& command) {
-    command.add_option("model", arguments.model_path, "A model saved by fit.")->required();
-  };
-  const auto add_table = [&](CLI::App& command) {
-    command.add_option("--table", arguments.table,
-                       "Print one table in place of the summary: statistics, coefficients, "
-                       "cure_fraction, warnings, covariance, baseline or inputs.");
-  };
+CLI::Option* add_data(CLI::App& command, Arguments& arguments) {
+  return command.add_option("data", arguments.data_path, "A CSV file, or - for standard input.");
+}
 
+void add_model(CLI::App& command, Arguments& arguments) {
+  command.add_option("model", arguments.model_path, "A saved model.")->required();
+}
+
+void add_table_flag(CLI::App& command, Arguments& arguments) {
+  command.add_option("--table", arguments.table,
+                     "Print one table in place of the summary: statistics, coefficients, cure_fraction, "
+                     "warnings, covariance, cholesky, profile, baseline, knots or inputs.");
+}
+
+/// The commands that make a model.
+void add_makers(CLI::App& app, Arguments& arguments) {
   CLI::App& fit = add_command(app, "fit", "Fit a model to a CSV file.", run_fit, arguments);
-  add_data(fit);
-  fit.add_option("--save", arguments.save_path, "Save the model to this file.");
-  add_table(fit);
-  add_library_flags(fit, "fit", arguments);
+  CLI::App& specify = add_command(app, "specify", "Write a model down: --fixed gives every coefficient.", run_specify, arguments);
+  for (CLI::App* command : {&fit, &specify}) {
+    add_data(*command, arguments)->required(command == &fit);
+    command->add_option("--save", arguments.save_path, "Save the model to this file.");
+    add_table_flag(*command, arguments);
+    add_library_flags(*command, "fit", arguments);
+  }
+}
 
-  CLI::App& predict =
-      add_command(app, "predict", "Predict for each row of a CSV file.", run_predict, arguments);
-  add_model(predict);
-  add_data(predict);
-  add_library_flags(predict, "predict", arguments);
+/// The commands that apply a saved model to a CSV file.
+void add_appliers(CLI::App& app, Arguments& arguments) {
+  CLI::App& predict = add_command(app, "predict", "Predict for each row of a CSV file.", run_predict, arguments);
+  CLI::App& simulate = add_command(app, "simulate", "Simulate outcomes from a model.", run_simulate, arguments);
+  CLI::App& likelihood = add_command(app, "likelihood", "Give a model's log-likelihood, score and Hessian.", run_likelihood, arguments);
+  for (CLI::App* command : {&predict, &simulate, &likelihood}) {
+    add_model(*command, arguments);
+    add_data(*command, arguments)->required(command != &simulate);
+    command->add_option("--coefficients", arguments.coefficients, "Comma-separated values to use in place of the model's own.")
+        ->delimiter(',')->allow_extra_args(false);
+    add_library_flags(*command, command == &likelihood ? "fit" : command->get_name(), arguments);
+  }
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  add_makers(app, arguments);
+  add_appliers(app, arguments);
 
   CLI::App& show = add_command(app, "show", "Print a saved model's results.", run_show, arguments);
-  add_model(show);
-  add_table(show);
+  add_model(show, arguments);
+  add_table_flag(show, arguments);
+
+  CLI::App& compare = add_command(app, "compare", "Fit many distributions and rank them.", run_compare, arguments);
+  add_data(compare, arguments)->required();
+  add_library_flags(compare, "compare", arguments);
+
+  CLI::App& test = add_command(app, "test", "Test a model against a larger one, by likelihood ratio.", run_test, arguments);
+  add_model(test, arguments);
+  test.add_option("larger", arguments.larger_model_path, "A saved model that holds the first.")->required();
+
+  CLI::App& draw = add_command(app, "draw", "Draw coefficients for a sensitivity analysis.", run_draw, arguments);
+  add_model(draw, arguments);
+  add_library_flags(draw, "draw", arguments);
 
   add_command(app, "options", "List every option.", run_options, arguments);
 }

@@ -17,8 +17,7 @@ namespace {
 struct SharedColumn {
   const DesignColumn* definition;
   bool centred;
-  double* values = nullptr;
-  double centre = 0;
+  
 };
 
 class ColumnPool {
@@ -39,7 +38,7 @@ class ColumnPool {
     }
   }
 
-  std::vector<SharedColumn>& columns() { return columns_; }
+  const std::vector<SharedColumn>& columns() const { return columns_; }
   std::size_t position(const DesignColumn& column) const { return positions_.at(&column); }
 
  private:
@@ -84,15 +83,10 @@ void compute_values(const DesignColumn& column, const Sample& sample,
                 column.value(sample.inputs.row(first_bad_row)));
 }
 
-void centre_values(SharedColumn& column, std::span<const double> weights, double total_weight,
-                   const BlockKernels& kernels) {
+double weighted_mean(const double* values, std::span<const double> weights, double total_weight, const BlockKernels& kernels) {
   double sum = 0;
-  for_each_block({0, weights.size()}, [&](Range rows) {
-    kernels.add_dots({{&column.values, 1}, rows}, &weights[rows.begin], &sum);
-  });
-  const double mean = sum / total_weight;
-  column.centre = mean;
-  for (double& value : std::span(column.values, weights.size())) value -= mean;
+  for_each_block({0, weights.size()}, [&](Range rows) { kernels.add_dots({{&values, 1}, rows}, &weights[rows.begin], &sum); });
+  return sum / total_weight;
 }
 
 std::string dependence_message(const Design& design, std::size_t index, const Dependence& found) {
@@ -126,13 +120,8 @@ std::vector<std::size_t> independent_columns(const Design& design, Matrix gram, 
   return kept;
 }
 
-void copy_block(const Matrix& source, std::span<const std::size_t> positions, Matrix& target,
-                std::size_t corner) {
-  for (std::size_t j = 0; j < positions.size(); ++j) {
-    for (std::size_t i = 0; i < positions.size(); ++i) {
-      target(corner + i, corner + j) = source(positions[i], positions[j]);
-    }
-  }
+Buffer<double> weights_in_order(const Outcomes& outcomes, std::span<const uint32_t> order, Job& job) {
+  return outcomes.weight ? gather(outcomes.weight->values(), order, job) : Buffer<double>(order.size(), 1.0);
 }
 
 }  // namespace
@@ -145,58 +134,79 @@ Buffer<double> gather(std::span<const double> values, std::span<const uint32_t> 
   return result;
 }
 
+DesignMatrix::DesignMatrix(const Sample& sample, std::span<const uint32_t> order, AsEncoded /*tag*/, Job& job)
+    : kernels_(&block_kernels(choose_isa(job.simd()))), weights_(weights_in_order(sample.outcomes, order, job)) {
+  fill(sample, order, false, job);
+}
+
 DesignMatrix::DesignMatrix(Sample& sample, std::span<const uint32_t> order, Job& job)
-    : kernels_(&block_kernels(choose_isa(job.simd()))),
-      weights_(sample.outcomes.weight ? gather(sample.outcomes.weight->values(), order, job)
-                                      : Buffer<double>(order.size(), 1.0)) {
-  Encoding& encoding = sample.encoding;
-  if (encoding.coefficient_count() > kMaxCoefficients) {
-    fail(Fault::limit, "The model has ", encoding.coefficient_count(),
-         " coefficients, more than the limit of ", kMaxCoefficients, ". Use fewer terms.");
+    : kernels_(&block_kernels(choose_isa(job.simd()))), weights_(weights_in_order(sample.outcomes, order, job)) {
+  const std::vector<double> centres = fill(sample, order, true, job);
+  sum_gram(job);
+  for (std::size_t p = 0; p < predictors_.size(); ++p) {
+    Design& design = sample.encoding.designs[p];
+    PredictorColumns& predictor = predictors_[p];
+    for (std::size_t j = 0; j < design.offsets.size(); ++j) design.offsets[j].centre = centres[shared_position(predictor.offsets[j])];
+    for (std::size_t j = 0; j < design.columns.size(); ++j) design.columns[j].centre = centres[shared_position(predictor.columns[j])];
+    drop_dependent_columns(design, predictor, sample);
+    predictor.first_coefficient = sample.encoding.first_coefficient(p);
   }
-  ColumnPool pool(encoding);
-  std::vector<SharedColumn>& shared = pool.columns();
+}
+
+std::vector<double> DesignMatrix::fill(const Sample& sample, std::span<const uint32_t> order, bool find_centres, Job& job) {
+  const ColumnPool pool(sample.encoding);
+  const std::vector<SharedColumn>& shared = pool.columns();
   const std::size_t stride = column_stride(order.size());
   values_.resize(stride * shared.size());
-  std::vector<const double*> all_values(shared.size());
-  job.for_each_of(shared.size(), order.size() * shared.size(), [&](std::size_t j) {
-    all_values[j] = shared[j].values = &values_[j * stride];
-    compute_values(*shared[j].definition, sample, order, shared[j].values);
-    if (shared[j].centred) centre_values(shared[j], weights_, sample.total_weight, *kernels_);
+  std::vector<double> centres(shared.size());
+  job.for_each_of(shared.size(), values_.size(), [&](std::size_t j) {
+    const std::span<double> values(&values_[j * stride], order.size());
+    compute_values(*shared[j].definition, sample, order, values.data());
+    if (!shared[j].centred) return;
+    const double centre = find_centres ? weighted_mean(values.data(), weights_, sample.total_weight, *kernels_) : shared[j].definition->centre;
+    for (double& value : values) value -= centre;
+    centres[j] = centre;
   });
-  const Matrix shared_gram = gram_of(all_values, job);
-
-  std::vector<std::vector<std::size_t>> kept_positions;
-  for (Design& design : encoding.designs) {
-    PredictorColumns predictor{{}, {}, encoding.first_coefficient(predictors_.size())};
-    for (DesignColumn& offset : design.offsets) {
-      offset.centre = shared[pool.position(offset)].centre;
-      predictor.offsets.push_back(all_values[pool.position(offset)]);
-    }
-    std::vector<std::size_t> positions;
-    for (DesignColumn& column : design.columns) {
-      positions.push_back(pool.position(column));
-      column.centre = shared[positions.back()].centre;
-    }
-    Matrix gram(positions.size(), positions.size());
-    copy_block(shared_gram, positions, gram, 0);
-
-    std::vector<DesignColumn> kept_columns;
-    kept_positions.emplace_back();
-    for (const std::size_t j :
-         independent_columns(design, std::move(gram), sample.total_weight, sample.warnings)) {
-      kept_columns.push_back(design.columns[j]);
-      kept_positions.back().push_back(positions[j]);
-      predictor.columns.push_back(all_values[positions[j]]);
-    }
-    design.columns = std::move(kept_columns);
+  for (const Design& design : sample.encoding.designs) {
+    PredictorColumns predictor{{}, {}, sample.encoding.first_coefficient(predictors_.size())};
+    for (const DesignColumn& column : design.columns) predictor.columns.push_back(&values_[pool.position(column) * stride]);
+    for (const DesignColumn& offset : design.offsets) predictor.offsets.push_back(&values_[pool.position(offset) * stride]);
     predictors_.push_back(std::move(predictor));
   }
+  return centres;
+}
 
-  gram_ = Matrix(encoding.coefficient_count(), encoding.coefficient_count());
-  for (std::size_t i = 0; i < predictors_.size(); ++i) {
-    copy_block(shared_gram, kept_positions[i], gram_, predictors_[i].first_coefficient);
+std::size_t DesignMatrix::shared_position(const double* column) const {
+  return static_cast<std::size_t>(column - values_.data()) / column_stride(row_count());
+}
+
+void DesignMatrix::drop_dependent_columns(Design& design, PredictorColumns& predictor, Sample& sample) const {
+  Matrix gram(design.columns.size(), design.columns.size());
+  for (std::size_t j = 0; j < gram.rows(); ++j) {
+    for (std::size_t i = 0; i < gram.rows(); ++i) gram(i, j) = gram_(shared_position(predictor.columns[i]), shared_position(predictor.columns[j]));
   }
+  std::vector<DesignColumn> columns;
+  std::vector<const double*> values;
+  for (const std::size_t j : independent_columns(design, std::move(gram), sample.total_weight, sample.warnings)) {
+    columns.push_back(std::move(design.columns[j]));
+    values.push_back(predictor.columns[j]);
+  }
+  design.columns = std::move(columns);
+  predictor.columns = std::move(values);
+}
+
+Matrix DesignMatrix::gram(const Matrix& coupling) const {
+  std::vector<std::pair<std::size_t, std::size_t>> sources;  // each coefficient's predictor and column
+  for (std::size_t p = 0; p < predictors_.size(); ++p) {
+    for (const double* column : predictors_[p].columns) sources.emplace_back(p, shared_position(column));
+  }
+  Matrix result(sources.size(), sources.size());
+  for (std::size_t j = 0; j < sources.size(); ++j) {
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      result(i, j) = coupling(sources[i].first, sources[j].first) * gram_(sources[i].second, sources[j].second);
+    }
+  }
+  return result;
 }
 
 DesignMatrix::DesignMatrix(const DesignMatrix& whole, std::span<const uint32_t> rows,
@@ -217,14 +227,15 @@ DesignMatrix::DesignMatrix(const DesignMatrix& whole, std::span<const uint32_t> 
   for (PredictorColumns& predictor : predictors_) {
     for (auto* list : {&predictor.columns, &predictor.offsets}) {
       for (const double*& column : *list) {
-        column = &values_[static_cast<std::size_t>(column - whole.values_.data()) / whole_stride *
-                          stride];
+        column = &values_[whole.shared_position(column) * stride];
       }
     }
   }
 }
 
-Matrix DesignMatrix::gram_of(std::span<const double* const> columns, Job& job) const {
+void DesignMatrix::sum_gram(Job& job) {
+  std::vector<const double*> columns;
+  for (std::size_t at = 0; at < values_.size(); at += column_stride(row_count())) columns.push_back(&values_[at]);
   const std::size_t grain = chunk_rows(row_count(), columns.size());
   std::vector<Matrix> sums((row_count() + grain - 1) / grain);
   job.for_ranges(row_count(), grain, [&](Range chunk) {
@@ -236,8 +247,8 @@ Matrix DesignMatrix::gram_of(std::span<const double* const> columns, Job& job) c
   });
   for (const Matrix& sum : std::span(sums).subspan(1))
     add_scaled(sums[0].values(), 1, sum.values());
-  sums[0].mirror_lower();
-  return std::move(sums[0]);
+  gram_ = std::move(sums[0]);
+  gram_.mirror_lower();
 }
 
 void DesignMatrix::change(std::size_t predictor, Range rows, std::span<const double> step,

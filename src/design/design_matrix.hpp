@@ -25,18 +25,22 @@ class DesignMatrix {
   /// is constant or determined by earlier ones. `order` lists the sample's rows.
   DesignMatrix(Sample& sample, std::span<const uint32_t> order, Job& job);
 
+  /// Leaves a fitted encoding as it is. There is then no Gram matrix.
+  struct AsEncoded {};
+  DesignMatrix(const Sample& sample, std::span<const uint32_t> order, AsEncoded, Job& job);
+
   /// Some of the rows of `whole`, with weights that make them stand for all of it.
   DesignMatrix(const DesignMatrix& whole, std::span<const uint32_t> rows, Buffer<double> weights,
                Job& job);
 
   std::size_t row_count() const { return weights_.size(); }
-  std::size_t coefficient_count() const { return gram_.rows(); }
+  std::size_t coefficient_count() const { return predictors_.back().first_coefficient + predictors_.back().columns.size(); }
   const std::vector<PredictorColumns>& predictors() const { return predictors_; }
   std::span<const double> weights() const { return weights_; }
   const BlockKernels& kernels() const { return *kernels_; }
 
-  /// X'WX of each predictor, along the diagonal.
-  const Matrix& gram() const { return gram_; }
+  /// X'WX, with the block of predictors p and q multiplied by coupling(p, q).
+  Matrix gram(const Matrix& coupling) const;
 
   /// How one predictor changes over a block of rows when all the coefficients change by `step`.
   void change(std::size_t predictor, Range rows, std::span<const double> step, double* out) const;
@@ -62,13 +66,17 @@ class DesignMatrix {
   }
 
  private:
-  Matrix gram_of(std::span<const double* const> columns, Job& job) const;
+  /// Returns each shared column's centre.
+  std::vector<double> fill(const Sample& sample, std::span<const uint32_t> order, bool find_centres, Job& job);
+  std::size_t shared_position(const double* column) const;
+  void sum_gram(Job& job);
+  void drop_dependent_columns(Design& design, PredictorColumns& predictor, Sample& sample) const;
 
   const BlockKernels* kernels_;
   Buffer<double> weights_;
-  Buffer<double> values_;
+  Buffer<double> values_;  ///< each distinct column once
   std::vector<PredictorColumns> predictors_;
-  Matrix gram_;
+  Matrix gram_;  ///< of the shared columns
 };
 
 /// values[order[i]] for each i.

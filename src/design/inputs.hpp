@@ -29,6 +29,9 @@ enum class RowStatus {
 
 std::string_view status_name(RowStatus status);
 
+/// How a cell is read: a date becomes a decimal year.
+enum class Spelling { exact, any_case, date };
+
 /// A patient's input is always a number. For text it is the position of the label in `labels`.
 struct Input {
   std::string name;
@@ -37,6 +40,7 @@ struct Input {
   double minimum = -kInfinity;           ///< the range seen in the fit
   double maximum = kInfinity;
   bool range_is_binding = false;  ///< outside it a value is invalid, not just unusual
+  Spelling spelling = Spelling::exact;
 
   RowStatus check(double value) const;
   std::string level_name(std::size_t level) const;

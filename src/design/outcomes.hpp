@@ -1,6 +1,7 @@
-// What happened to each row of a table: its time, event flag and weight.
+// What happened to each row of a table.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,11 +22,23 @@ inline constexpr Option kEvent{.name = "event",
                                .default_value = "event",
                                .help = "Column that says whether the event was seen."};
 
-inline constexpr Option kWeight{
-    .name = "weight", .help = "Column of case weights. A weight of 3 counts as three such rows."};
+inline constexpr Option kWeight{.name = "weight",
+                                .calls = kFitCall | kPredictCall,
+                                .help = "Column of case weights. A weight of 3 counts as three such rows."};
 
-inline constexpr Option kEntry{.name = "entry",
-                               .help = "Column of delayed-entry times. The Cox models refuse it."};
+inline constexpr Option kEntry{.name = "entry", .help = "Column of the times at which patients came under observation."};
+
+inline constexpr Option kTimeUpper{
+    .name = "time_upper",
+    .help = "For interval censoring: the column by which the event had happened, empty if it had not. "
+            "Column time is then the last time known to be event-free, and no event column is needed."};
+
+inline constexpr Option kCluster{
+    .name = "cluster", .help = "Column that groups correlated rows. Standard errors become sandwich estimates."};
+
+inline constexpr Option kExpectedHazard{
+    .name = "expected_hazard",
+    .help = "For relative survival: the column of general-population hazards at each row's time."};
 
 /// The columns that hold the outcome. An empty name means there is no such column.
 struct OutcomeSpec {
@@ -33,20 +46,43 @@ struct OutcomeSpec {
   std::string event;
   std::string weight;
   EventCoding coding;
+  std::string entry = {};
+  std::string upper = {};
+  std::string cluster = {};
+  std::string expected_hazard = {};
 
+  /// Right-censored rows only.
   static OutcomeSpec read(OptionReader& options);
+
+  /// Adds delayed entry, intervals, clusters and expected hazards.
+  void read_extensions(OptionReader& options);
+};
+
+/// A column in which a gap drops the row. `values` stands in for it if not empty.
+struct RequiredColumn {
+  const Column* column;
+  std::span<const double> values = {};
+
+  bool is_missing(std::size_t row) const { return values.empty() ? column->is_missing(row) : std::isnan(values[row]); }
 };
 
 /// One entry per table row, with NaN for gaps. The table must outlive this.
 struct Outcomes {
   ColumnNumbers time;
-  Buffer<double> event;
-  std::optional<ColumnNumbers> weight;
-  std::vector<const Column*> columns;  ///< all that were read
+  Buffer<double> event = {};
+  std::optional<ColumnNumbers> weight = {};
+  std::optional<ColumnNumbers> entry = {};
+  std::optional<ColumnNumbers> upper = {};  ///< equal to `time` unless the event lies in an interval
+  std::optional<ColumnNumbers> expected_hazard = {};
+  const Column* cluster = nullptr;
+  std::vector<RequiredColumn> columns = {};  ///< all that were read
 
   double weight_of(std::size_t row) const { return weight ? weight->values()[row] : 1; }
 };
 
 Outcomes read_outcomes(const Table& table, const OutcomeSpec& spec, Warnings& warnings);
+
+/// The column that `option` names, which must hold finite values that are not negative.
+ColumnNumbers non_negative_numbers(const Table& table, std::string_view name, const Option& option);
 
 }  // namespace plateau

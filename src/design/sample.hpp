@@ -21,6 +21,7 @@ struct SampleSpec {
   OutcomeSpec outcomes;
   std::vector<DesignSpec> designs;
   std::string references;
+  std::vector<std::string> also_required = {};  ///< further columns in which a gap drops the row
 };
 
 /// The table must outlive this.
@@ -36,6 +37,16 @@ struct Sample {
   Warnings warnings = {};
 };
 
+/// Learns the encoding from the rows.
 Sample draw_sample(const Table& table, const SampleSpec& spec, Job& job);
+
+/// The same for covariates with no outcomes: every complete row counts.
+Encoding learn_encoding(const Table& table, const SampleSpec& spec, Job& job);
+
+/// Uses a model's own encoding, and fails on a level that it does not know.
+Sample draw_sample(const Table& table, const SampleSpec& spec, Encoding encoding, Job& job);
+
+/// Fails on the first of `rows` for which `input` has no usable value. `source` says who needs it.
+void check_input(const Input& input, const InputColumns& columns, std::size_t index, std::span<const uint32_t> rows, std::string_view source);
 
 }  // namespace plateau

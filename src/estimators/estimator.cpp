@@ -1,5 +1,7 @@
 #include "estimators/estimator.hpp"
 
+#include "estimators/fit_report.hpp"
+
 namespace plateau {
 
 SampleSpec read_common_options(OptionReader& options, Model& model) {
@@ -16,13 +18,13 @@ SampleSpec read_common_options(OptionReader& options, Model& model) {
   }
   spec.designs.push_back({std::string(kLatency.name), std::string(options.text(kLatency))});
 
-  options.text(kLevel);  // the report reads it from the settings
+  for (const Option* option : {&kLevel, &kSampleSize, &kTimeUnit, &kDaysPerYear}) {
+    options.text(*option);  // the report and predictions read these from the settings
+  }
   OptionValues& settings = model.report.settings;
   settings = options.options().values;
   settings.erase(std::string(kThreads.name));
-  for (const Option* option : {&kTime, &kEvent, &kIncidence, &kLatency}) {
-    settings.emplace(option->name, option->default_value);
-  }
+  settings.erase(std::string(kLifeTable.name));  // a path says nothing about the model
   return spec;
 }
 

@@ -1,14 +1,20 @@
 // The one place that chooses an estimator.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
+#include "distributions/distribution.hpp"
 #include "model/model.hpp"
 
 namespace plateau {
 
-inline constexpr std::array<std::string_view, 1> kLatencyModelNames{"cox"};
+inline constexpr auto kLatencyModelNames = [] {
+  std::array<std::string_view, kFamilyNames.size() + 1> names{"cox"};
+  std::ranges::copy(kFamilyNames, names.begin() + 1);
+  return names;
+}();
 inline constexpr Option kLatencyModel{
     .name = "latency_model",
     .type = OptionType::choice,
@@ -45,5 +51,8 @@ inline constexpr Option kBootstrap{.name = "bootstrap",
                                    .help = "Bootstrap replicates. Standard errors are analytic."};
 
 Model fit(const Table& data, const Options& options);
+
+/// A model with given coefficients, in option fixed. `covariates` gives its factors their levels.
+Model specify(const Table& covariates, const Options& options);
 
 }  // namespace plateau

@@ -8,35 +8,29 @@
 namespace plateau {
 namespace {
 
-void add_number(Table& table, std::string name, double value,
-                ColumnKind kind = ColumnKind::number) {
-  Column column = number_column(std::move(name), {&value, 1});
-  column.kind = kind;
-  table.add(std::move(column));
-}
-
 Table statistics(const FitFindings& findings, const Model& model) {
   const Sample& sample = *findings.sample;
   const double deviance = -2 * findings.result.value;
-  const auto parameters = static_cast<double>(model.coefficients.size());
+  const auto parameters = static_cast<double>(model.coefficients.size() - model.fixed.size());
+  const double size = parse_number(model.setting(kSampleSize)).value_or(sample.total_weight);
   Table table;
-  add_number(table, "n", static_cast<double>(sample.rows.size()));
-  add_number(table, "events", static_cast<double>(sample.events));
-  add_number(table, "dropped", static_cast<double>(sample.dropped));
-  add_number(table, "weighted_n", sample.total_weight);
-  add_number(table, "weighted_events", sample.event_weight);
-  add_number(table, "parameters", parameters);
-  add_number(table, "loglik", findings.result.value);
-  add_number(table, "aic", deviance + 2 * parameters);
-  add_number(table, "bic", deviance + parameters * std::log(sample.total_weight));
-  add_number(table, "hqic", deviance + 2 * parameters * std::log(std::log(sample.total_weight)));
-  add_number(table, "converged", findings.result.converged ? 1 : 0, ColumnKind::flag);
-  add_number(table, "iterations", findings.result.iterations);
+  table.add_cell("n", static_cast<double>(sample.rows.size()));
+  table.add_cell("events", static_cast<double>(sample.events));
+  table.add_cell("dropped", static_cast<double>(sample.dropped));
+  table.add_cell("weighted_n", sample.total_weight);
+  table.add_cell("weighted_events", sample.event_weight);
+  table.add_cell("parameters", parameters);
+  table.add_cell("loglik", findings.result.value);
+  table.add_cell("aic", deviance + 2 * parameters);
+  table.add_cell("bic", deviance + parameters * std::log(size));
+  table.add_cell("hqic", deviance + 2 * parameters * std::log(std::log(size)));
+  table.add_cell("converged", findings.result.converged ? 1 : 0, ColumnKind::flag);
+  table.add_cell("iterations", findings.result.iterations);
   const std::string_view optimum =
       model.uncertainty.has_flat_directions() ? "boundary" : "interior";
-  table.add(text_column("optimum", {&optimum, 1}));
-  add_number(table, "last_event", findings.risk->time.back());
-  add_number(table, "follow_up", model.follow_up);
+  table.add_cell("optimum", optimum);
+  table.add_cell("last_event", findings.last_event);
+  table.add_cell("follow_up", model.follow_up);
   return table;
 }
 
@@ -44,7 +38,7 @@ void warn_of_flat_directions(const Model& model, Warnings& warnings) {
   if (!model.uncertainty.has_flat_directions()) return;
   std::vector<std::string> terms;
   for (const Coefficient& coefficient : list_coefficients(model)) {
-    if (std::isnan(coefficient.standard_error)) {
+    if (std::isnan(coefficient.standard_error) && !coefficient.fixed) {
       terms.push_back(concat(coefficient.term, " (", coefficient.part, ")"));
     }
   }
@@ -64,7 +58,7 @@ void report_fit(const FitFindings& findings, Job& job, Model& model) {
   FitReport& report = model.report;
   report.warnings = findings.sample->warnings;
   report.statistics = statistics(findings, model);
-  if (!findings.result.converged) {
+  if (!findings.result.converged && !(findings.result.ran_off && model.uncertainty.has_flat_directions())) {
     report.warnings.push_back(
         {"not_converged",
          concat("The fit had not converged after ", findings.result.iterations,
@@ -79,14 +73,15 @@ void report_fit(const FitFindings& findings, Job& job, Model& model) {
     // The delta method would take the diverged patients' cure status as known.
     cure = {cure.estimate, kMissing, {}};
   }
+  if (cure.estimate < 1e-6) cure = {cure.estimate, kMissing, {}};
   const std::size_t rows = model.has_cure() ? 1 : 0;
-  const double plateau = findings.risk->survival.back();
+  const double plateau = findings.kaplan_meier;
   report.cure_fraction.add(number_column("estimate", {&cure.estimate, rows}));
   report.cure_fraction.add(number_column("se", {&cure.standard_error, rows}));
   report.cure_fraction.add(number_column("lower", {&cure.interval.lower, rows}));
   report.cure_fraction.add(number_column("upper", {&cure.interval.upper, rows}));
   report.cure_fraction.add(number_column("kaplan_meier", {&plateau, rows}));
-  if (model.has_cure() && cure.estimate < 1e-6) {
+  if (model.has_cure() && cure.estimate < 1e-6 && !model.is_fixed(0)) {
     report.warnings.push_back({"no_cure",
                                "The cure fraction is at its boundary of 0 and has no interval. The "
                                "latency estimates are those of a model without cure."});

@@ -1,50 +1,97 @@
 #include "model/coefficients.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace plateau {
 namespace {
 
-/// Column j is the gradient of the user's coefficient j in the centred ones. Only intercepts
-/// differ.
-Matrix uncentring(const Encoding& encoding) {
-  Matrix map(encoding.coefficient_count(), encoding.coefficient_count());
+bool is_parameter(const Design& design) { return design.spec.name != "incidence" && design.spec.name != "latency"; }
+
+Coefficient named(const Design& design, const DesignColumn& column) {
+  const std::string& name = design.spec.name;
+  if (!is_parameter(design)) return {.part = name, .term = column.name, .scale = ""};
+  return {.part = "baseline", .term = column.is_intercept() ? name : concat(name, ":", column.name), .scale = ""};
+}
+
+/// That of a slope. An intercept's is the same without the word "ratio".
+std::string slope_scale(const Model& model, const Design& design) {
+  if (is_parameter(design)) return design.spec.name.starts_with("log_") ? "log ratio" : "identity";
+  if (design.spec.name == "latency") return std::string(model.latency->coefficient_scale());
+  return std::string(model.link == Link::logit ? "log odds ratio" : kLinkNames[static_cast<std::size_t>(model.link)]);
+}
+
+/// Calls visit(index, shift) for each intercept, with what centring added to it.
+template <class Visit>
+void for_each_intercept(const Encoding& encoding, const std::vector<double>& coefficients, Visit visit) {
   std::size_t first = 0;
   for (const Design& design : encoding.designs) {
-    for (std::size_t j = 0; j < design.columns.size(); ++j) {
-      if (design.columns[0].is_intercept()) map(first + j, first) = -design.columns[j].centre;
-      map(first + j, first + j) = 1;
+    if (!design.columns.empty() && design.columns[0].is_intercept()) visit(first, design.centre_shift(&coefficients[first]));
+    first += design.columns.size();
+  }
+}
+
+}  // namespace
+
+bool is_intercept(const Encoding& encoding, std::size_t coefficient) {
+  for (const Design& design : encoding.designs) {
+    if (coefficient < design.columns.size()) return design.columns[coefficient].is_intercept();
+    coefficient -= design.columns.size();
+  }
+  return false;
+}
+
+Matrix uncentring(const Encoding& encoding) {
+  Matrix map = Matrix::identity(encoding.coefficient_count());
+  std::size_t first = 0;
+  for (const Design& design : encoding.designs) {
+    for (std::size_t j = 1; j < design.columns.size() && design.columns[0].is_intercept(); ++j) {
+      map(first, first + j) = -design.columns[j].centre;
     }
     first += design.columns.size();
   }
   return map;
 }
 
-void label_incidence(Link link, bool is_intercept, Coefficient& coefficient) {
-  coefficient.is_log_ratio = link == Link::logit && !is_intercept;
-  coefficient.scale = link == Link::logit ? concat("log odds", is_intercept ? "" : " ratio")
-                                          : std::string(kLinkNames[static_cast<std::size_t>(link)]);
+std::vector<double> to_user_scale(const Encoding& encoding, std::vector<double> centred) {
+  for_each_intercept(encoding, centred, [&](std::size_t index, double shift) { centred[index] -= shift; });
+  return centred;
 }
 
-}  // namespace
+void assign_coefficients(const Encoding& encoding, const CoefficientValues& values, std::vector<double>& centred) {
+  for (const auto& [index, value] : values) centred[index] = value;
+  for_each_intercept(encoding, centred, [&](std::size_t index, double shift) {
+    if (values.contains(index)) centred[index] += shift;
+  });
+}
+
+std::vector<std::string> coefficient_names(const Encoding& encoding) {
+  std::vector<std::string> names;
+  for (const Design& design : encoding.designs) {
+    for (const DesignColumn& column : design.columns) {
+      const Coefficient coefficient = named(design, column);
+      names.push_back(concat(coefficient.part, ":", coefficient.term));
+    }
+  }
+  return names;
+}
 
 std::vector<Coefficient> list_coefficients(const Model& model) {
-  const Matrix map = uncentring(model.encoding);
+  const Matrix gradients = transposed(uncentring(model.encoding));
+  const std::vector<double> estimates = to_user_scale(model.encoding, model.coefficients);
   std::vector<Coefficient> result;
   for (const Design& design : model.encoding.designs) {
-    const double shift = design.centre_shift(model.coefficients.data() + result.size());
     for (const DesignColumn& column : design.columns) {
       const std::size_t index = result.size();
-      Coefficient coefficient{
-          .part = design.spec.name,
-          .term = column.name,
-          .scale = "log hazard ratio",
-          .is_log_ratio = true,
-          .estimate = model.coefficients[index] - (column.is_intercept() ? shift : 0),
-          .standard_error = model.uncertainty.standard_error(map.column(index))};
-      if (design.spec.name == "incidence") {
-        label_incidence(model.link, column.is_intercept(), coefficient);
-      }
+      Coefficient coefficient = named(design, column);
+      coefficient.scale = slope_scale(model, design);
+      const bool is_ratio = coefficient.scale.ends_with(" ratio");
+      coefficient.is_log = is_ratio && (!column.is_intercept() || is_parameter(design));
+      if (is_ratio && column.is_intercept()) coefficient.scale.resize(coefficient.scale.rfind(' '));
+      coefficient.fixed = model.is_fixed(index);
+      coefficient.estimate = estimates[index];
+      coefficient.standard_error = coefficient.fixed ? kMissing : model.uncertainty.standard_error(gradients.column(index));
       result.push_back(std::move(coefficient));
     }
   }
@@ -52,26 +99,44 @@ std::vector<Coefficient> list_coefficients(const Model& model) {
 }
 
 Matrix coefficient_covariance(const Model& model) {
-  const Matrix map = uncentring(model.encoding);
-  const std::size_t size = map.rows();
-  const auto transposed_product = [&](const Matrix& matrix) {  // (matrix map)', with map sparse
-    Matrix product(size, size);
-    for (std::size_t j = 0; j < size; ++j) {
-      for (std::size_t k = 0; k < size; ++k) {
-        if (map(k, j) == 0) continue;
-        for (std::size_t i = 0; i < size; ++i) product(j, i) += matrix(i, k) * map(k, j);
-      }
-    }
-    return product;
-  };
-  Matrix covariance =
-      transposed_product(transposed_product(model.uncertainty.covariance().regular));
-  covariance.mirror_lower();
-  for (std::size_t j = 0; j < size; ++j) {
-    if (!std::isnan(model.uncertainty.standard_error(map.column(j)))) continue;
-    for (std::size_t i = 0; i < size; ++i) covariance(i, j) = covariance(j, i) = kMissing;
+  Matrix covariance = congruent(uncentring(model.encoding), model.uncertainty.covariance().regular);
+  const std::vector<Coefficient> all = list_coefficients(model);
+  for (std::size_t j = 0; j < all.size(); ++j) {
+    if (!std::isnan(all[j].standard_error)) continue;
+    for (std::size_t i = 0; i < all.size(); ++i) covariance(i, j) = covariance(j, i) = all[j].fixed ? 0 : kMissing;
   }
   return covariance;
+}
+
+Model with_coefficients(const Model& model, std::span<const double> values) {
+  const std::size_t size = model.encoding.coefficient_count();
+  if (values.size() != size || !std::ranges::all_of(values, [](double x) { return std::isfinite(x); })) {
+    fail(Fault::argument, "The model takes ", size, " finite coefficients, in the order of its table of coefficients, but was given ",
+         values.size(), values.size() == size ? ", not all finite." : ".");
+  }
+  Model result = model;
+  CoefficientValues all;
+  for (const double value : values) all.emplace(all.size(), value);
+  result.coefficients.resize(size);
+  assign_coefficients(model.encoding, all, result.coefficients);
+  result.fixed.resize(size);
+  std::iota(result.fixed.begin(), result.fixed.end(), std::size_t{0});
+  result.uncertainty = {{Matrix(size, size), Matrix(size, 0)}, {}};
+  result.report = {.settings = model.report.settings};
+  result.report.statistics.add_cell("optimum", "specified");
+  return result;
+}
+
+Table terms_table(const std::vector<Coefficient>& coefficients) {
+  Table table;
+  table.add(column_of("part", coefficients, &Coefficient::part));
+  table.add(column_of("term", coefficients, &Coefficient::term));
+  return table;
+}
+
+void add_coefficient_columns(const Encoding& encoding, const Matrix& matrix, Table& table) {
+  std::size_t j = 0;
+  for (std::string& name : coefficient_names(encoding)) table.add(number_column(std::move(name), matrix.column(j++)));
 }
 
 }  // namespace plateau

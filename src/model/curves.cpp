@@ -30,30 +30,87 @@ double Curves::log_uncured(Slope slope) const {
   return log_share(log_incidence(model_->link, predictors_[0]).lower, slope);
 }
 
-double Curves::log_survival(Group group, const Moment& at, Slope slope) const {
-  const double hazard = model_->latency->cumulative_hazard(latency_, at);
-  if (hazard == 0) return 0;
-  double value = -hazard;
-  double hazard_derivative = -1;
+void Curves::prepare_unusual_incidence() {
+  double& predictor = predictors_[0];
+  if (model_->link == Link::identity) {
+    defined_ &= predictor > -1e-6 && predictor < 1 + 1e-6;  // a fit may end on the bound
+    predictor = std::clamp(predictor, 1e-100, 1 - 1e-16);
+  }
+  if (model_->structure == Structure::nonmixture) log_cure_ = log_cure();
+}
 
-  if (group == Group::population && model_->has_cure()) {
-    using J = Jet<double, 2>;
-    const auto shares = Shares<J>::from(log_incidence(model_->link, predictors_[0]));
-    const J jet = log_population_survival(model_->structure, shares, J::variable(1, -hazard));
-    // Near 1, the log of a sum has lost the digits that matter.
-    const double fall = -std::exp(shares.log_uncured.value) * std::expm1(-hazard);
-    value = fall < 0.5 ? std::log1p(-fall) : jet.value;
-    hazard_derivative = -jet.gradient[1];
-    if (slope) slope.gradient->predictors[0] += slope.weight * jet.gradient[0];
+double Curves::nonmixture_survival(Group group, double hazard) const {
+  if (hazard == 0) return 1;
+  if (group == Group::uncured) return std::exp(std::min(0.0, log_survival_jet(group, hazard).value));
+  return std::max(cure_, std::exp(-log_cure_ * std::expm1(-hazard)));
+}
+
+Shares<Curves::Local> Curves::shares() const {
+  return Shares<Local>::from(model_->has_cure() ? log_incidence(model_->link, predictors_[0]) : LogTails<double>{});
+}
+
+Curves::Local Curves::log_survival_jet(Group group, double hazard) const {
+  const Local log_latency = Local::variable(1, -hazard);
+  const Structure structure = model_->structure;
+  if (!model_->has_cure() || (group == Group::uncured && structure == Structure::mixture)) return log_latency;
+  const Shares<Local> split = shares();
+  Local jet = log_population_survival(structure, split, log_latency);
+  if (group == Group::uncured) {
+    // (S - (1 - p)) / p, where S - (1 - p) = S (1 - (1 - p)^Su).
+    const Local log_remaining = log(-split.log_cured) + log_latency;
+    return jet + chain(log_remaining, extreme_value_tails(log_remaining.value).lower) - split.log_uncured;
   }
-  const double weight = slope.weight * hazard_derivative;
-  if (slope && weight != 0 && std::isfinite(hazard)) {
-    model_->latency->add_cumulative_hazard_slope(
-        latency_, at,
-        {weight, &slope.gradient->predictors[model_->latency_design()], slope.gradient,
-         &model_->uncertainty.baseline()});
+  // Near 1, the log of a sum has lost the digits that matter.
+  const double fall = -std::exp(split.log_uncured.value) * std::expm1(-hazard);
+  if (structure == Structure::mixture && fall < 0.5) jet.value = std::log1p(-fall);
+  return jet;
+}
+
+void Curves::add_slopes(const Local& jet, const Moment& at, Slope slope) const {
+  if (slope.weight == 0) return;
+  if (model_->has_cure()) slope.gradient->predictors[0] += slope.weight * jet.gradient[0];
+  if (jet.gradient[1] == 0 && jet.gradient[2] == 0) return;
+  model_->latency->add_slopes(latency_, at,
+                              {-slope.weight * jet.gradient[1], slope.weight * jet.gradient[2],
+                               &slope.gradient->predictors[model_->latency_design()], slope.gradient, &model_->uncertainty.baseline()});
+}
+
+double Curves::log_survival(Group group, const Moment& at, Slope slope) const {
+  const double expected = has_background(group) ? -life_->cumulative_hazard(at.time) : 0;
+  const double hazard = group == Group::expected ? 0 : model_->latency->cumulative_hazard(latency_, limited(at));
+  if (hazard == 0) return expected;
+  const Local jet = log_survival_jet(group, hazard);
+  if (slope && std::isfinite(jet.value)) add_slopes(jet, limited(at), slope);
+  return expected + jet.value;
+}
+
+double Curves::hazard(Group group, const Moment& at, Slope slope) const {
+  const double expected = has_background(group) ? life_->hazard(at.time) : 0;
+  if (group == Group::expected || at.time > scenario_->cured_after.time) return expected;
+  const double log_rate = model_->latency->log_hazard(latency_, at);
+  if (std::isinf(log_rate)) return expected + std::exp(log_rate);
+
+  Local jet = Local::variable(2, log_rate);
+  const Local log_latency = Local::variable(1, -model_->latency->cumulative_hazard(latency_, at));
+  if (model_->structure == Structure::nonmixture) {
+    const Local log_remaining = log(-shares().log_cured) + log_latency;
+    jet = jet + (group == Group::uncured ? log_remaining - chain(log_remaining, extreme_value_tails(log_remaining.value).lower) : log_remaining);
+  } else if (model_->structure == Structure::mixture && group != Group::uncured) {
+    // The chance of being uncured, given survival so far, is the logistic of this.
+    const Local log_odds = shares().log_uncured + log_latency - shares().log_cured;
+    jet = jet + chain(log_odds, logistic_tails(log_odds.value).lower);
   }
-  return value;
+  const double value = std::exp(jet.value);
+  if (slope && std::isfinite(value)) add_slopes(jet, at, slope * value);
+  return expected + value;
+}
+
+double Curves::next_break(Group group, double time) const {
+  const std::span<const double> breaks = model_->latency->breaks();
+  const auto later = std::ranges::upper_bound(breaks, time);
+  double next = later == breaks.end() ? kInfinity : *later;
+  if (scenario_->cured_after.time > time) next = std::min(next, scenario_->cured_after.time);
+  return has_background(group) ? std::min(next, life_->next_change(time)) : next;
 }
 
 void Curves::flush(Gradient& gradient) const {
@@ -62,7 +119,7 @@ void Curves::flush(Gradient& gradient) const {
   for (const Design& design : model_->encoding.designs) {
     const double derivative = std::exchange(gradient.predictors[index], 0);
     for (const DesignColumn& column : design.columns) {
-      if (parts_.include(*model_, index)) {
+      if (scenario_->parts.include(*model_, index)) {
         *target += derivative * (column.value(inputs_) - column.centre);
       }
       ++target;

@@ -1,52 +1,71 @@
 // One patient's cure probability and survival curves, with their derivatives.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
+#include "design/background.hpp"
 #include "model/model.hpp"
 
 namespace plateau {
 
-enum class Group { population, uncured };
+/// Whose survival a curve describes.
+enum class Group {
+  all_causes,  ///< everyone, with any background mortality
+  net,         ///< everyone, without it
+  uncured,     ///< the uncured, without it
+  expected     ///< the general population
+};
 
-/// Which parts of a model a quantity reads. Inputs of the other part may be missing.
+/// Which parts of a model a quantity reads. Inputs of the other parts may be missing.
 struct Parts {
   bool incidence = true;
   bool latency = true;
 
-  bool include(const Model& model, std::size_t design) const {
-    return design < model.latency_design() ? incidence : latency;
-  }
+  bool include(const Model& model, std::size_t design) const { return design < model.latency_design() ? incidence : latency; }
+};
+
+/// What a prediction reads, and what it assumes beyond the model.
+struct Scenario {
+  Parts parts;
+  std::optional<Background> background;
+  std::size_t background_input = 0;  ///< where the background's inputs start among the patient's
+  Moment cured_after{kInfinity};     ///< net survival is level from here on
 };
 
 class Curves {
  public:
-  Curves(const Model& model, const double* inputs, Parts parts)
-      : model_(&model), inputs_(inputs), parts_(parts) {
+  Curves(const Model& model, const Scenario& scenario, const double* inputs) : model_(&model), scenario_(&scenario), inputs_(inputs) {
     const double* coefficients = model.coefficients.data();
     std::size_t index = 0;
     for (const Design& design : model.encoding.designs) {
-      if (parts.include(model, index)) {
+      if (scenario.parts.include(model, index)) {
         predictors_[index] = design.predictor(inputs, coefficients);
         defined_ &= std::isfinite(predictors_[index]);
       }
       coefficients += design.columns.size();
       ++index;
     }
-    if (parts.incidence && model.has_cure()) cure_ = cure_probability(model.link, predictors_[0]);
-    if (parts.latency) {
-      latency_.predictors = &predictors_[model.latency_design()];
-      model.latency->prepare(latency_);
+    if (scenario.parts.incidence && model.has_cure()) {
+      cure_ = cure_probability(model.link, predictors_[0]);
+      if (model.structure == Structure::nonmixture || model.link == Link::identity) prepare_unusual_incidence();
     }
+    if (scenario.parts.latency && defined_) {
+      latency_.predictors = &predictors_[model.latency_design()];
+      defined_ = model.latency->prepare(latency_);
+    }
+    if (scenario.background) life_.emplace(*scenario.background, inputs + scenario.background_input);
   }
   Curves(const Curves&) = delete;
   Curves& operator=(const Curves&) = delete;
   ~Curves() = default;
 
   const Model& model() const { return *model_; }
+  Moment moment(double time) const { return model_->latency->moment(time); }
 
-  /// False if a term has no value for this patient, as log(0) has none.
+  /// False if the patient has no curve: a term is undefined, as log(0) is, or breaks a bound.
   bool defined() const { return defined_; }
 
   /// A linear predictor in the user's units.
@@ -60,26 +79,54 @@ class Curves {
   double log_uncured(Slope slope = {}) const;
 
   double survival(Group group, const Moment& at, Slope slope = {}) const {
-    const double latency = std::exp(-model_->latency->cumulative_hazard(latency_, at));
-    const double value = group == Group::uncured ? latency : cure_ + (1 - cure_) * latency;
+    double value = group == Group::expected ? 1 : model_survival(group, limited(at));
+    if (has_background(group)) value *= std::exp(-life_->cumulative_hazard(at.time));
     if (slope) log_survival(group, at, slope * value);
     return value;
   }
   double log_survival(Group group, const Moment& at, Slope slope = {}) const;
 
+  /// For a smooth latency only.
+  double hazard(Group group, const Moment& at, Slope slope = {}) const;
+
+  /// The first time after `time` at which the group's hazard may jump.
+  double next_break(Group group, double time) const;
+
+  /// Null without background mortality.
+  LifeCourse* life() const { return life_ ? &*life_ : nullptr; }
+
   /// Spreads the derivatives gathered in the predictors over the coefficients.
   void flush(Gradient& gradient) const;
 
  private:
+  /// In the incidence predictor, log Su and the latency's log hazard.
+  using Local = Jet<double, 3>;
+
+  bool has_background(Group group) const { return life_ && (group == Group::all_causes || group == Group::expected); }
+  const Moment& limited(const Moment& at) const { return at.time > scenario_->cured_after.time ? scenario_->cured_after : at; }
+
+  double model_survival(Group group, const Moment& at) const {
+    const double hazard = model_->latency->cumulative_hazard(latency_, at);
+    if (model_->structure == Structure::nonmixture) return nonmixture_survival(group, hazard);
+    return group == Group::uncured ? std::exp(-hazard) : cure_ + (1 - cure_) * std::exp(-hazard);
+  }
+
+  void prepare_unusual_incidence();
+  double nonmixture_survival(Group group, double hazard) const;
+  Shares<Local> shares() const;
+  Local log_survival_jet(Group group, double hazard) const;
   double log_share(const Taylor<double>& share, Slope slope) const;
+  void add_slopes(const Local& jet, const Moment& at, Slope slope) const;
 
   const Model* model_;
+  const Scenario* scenario_;
   const double* inputs_;
-  Parts parts_;
   bool defined_ = true;
   double cure_ = 0;
+  double log_cure_ = 0;  ///< set only for a non-mixture
   std::array<double, kMaxPredictors> predictors_;
   LatencyState latency_;
+  mutable std::optional<LifeCourse> life_;
 };
 
 }  // namespace plateau

@@ -3,11 +3,11 @@
 
 #include <array>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "model/uncertainty.hpp"
 #include "support/document.hpp"
-#include "table/table.hpp"
 
 namespace plateau {
 
@@ -29,14 +29,16 @@ struct LatencyState {
   std::array<double, kMaxPredictors> derived;
 };
 
-/// As Slope, for the latency's own predictors and baseline.
+/// Where to add a quantity's derivatives, given those in the cumulative hazard and the log hazard.
 struct LatencySlope {
-  double weight;
+  double by_cumulative_hazard;
+  double by_log_hazard;
   double* predictors;
   Gradient* gradient;
   const BaselineNoise* noise;
 };
 
+/// A latency is either stepped, or smooth with a hazard at every time.
 class Latency {
  public:
   Latency() = default;
@@ -44,24 +46,32 @@ class Latency {
   Latency(const Latency&) = delete;
   Latency& operator=(const Latency&) = delete;
 
+  virtual bool is_stepped() const = 0;
+
+  /// What a coefficient of the latency predictor is: "log hazard ratio", say.
+  virtual std::string_view coefficient_scale() const = 0;
+
+  /// The times at which the curve steps down or, if it is smooth, changes its formula.
+  virtual std::span<const double> breaks() const = 0;
+
   virtual Moment moment(double time) const = 0;
 
-  /// Fills `state.derived`.
-  virtual void prepare(LatencyState& state) const = 0;
+  /// Fills `state.derived`. Returns false if the patient has no valid curve.
+  virtual bool prepare(LatencyState& state) const = 0;
 
   /// -log Su; infinite where nobody is left.
   virtual double cumulative_hazard(const LatencyState& state, const Moment& at) const = 0;
-  virtual void add_cumulative_hazard_slope(const LatencyState& state, const Moment& at,
-                                           const LatencySlope& slope) const = 0;
 
-  /// The times at which the curve steps down.
-  virtual std::span<const double> step_times() const = 0;
+  virtual void add_slopes(const LatencyState& state, const Moment& at, const LatencySlope& slope) const = 0;
 
-  /// A rule for integrating a function of the cumulative hazard from 0 to `horizon`.
-  virtual std::vector<WeightedMoment> quadrature(double horizon) const = 0;
+  /// Smooth latencies only.
+  virtual double log_hazard(const LatencyState& /*state*/, const Moment& /*at*/) const { return kMissing; }
 
-  /// The curve of a patient whose latency predictor is `predictor`.
-  virtual Table baseline_table(double predictor) const = 0;
+  /// Stepped latencies only: a rule for integrating a function of the curve from 0 to `horizon`.
+  virtual std::vector<WeightedMoment> quadrature(double /*horizon*/) const { return {}; }
+
+  /// The times, and the log cumulative hazard at each, that describe a patient with these predictors.
+  virtual std::array<std::vector<double>, 2> tabulate(const double* predictors, double follow_up) const = 0;
 
   virtual Document save() const = 0;
 };

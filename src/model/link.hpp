@@ -1,6 +1,7 @@
 // The link between the incidence predictor and p, the probability of being uncured.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <string_view>
@@ -10,9 +11,9 @@
 
 namespace plateau {
 
-enum class Link { logit, probit, cloglog, loglog };
+enum class Link { logit, probit, cloglog, loglog, identity };
 
-inline constexpr std::array<std::string_view, 4> kLinkNames{"logit", "probit", "cloglog", "loglog"};
+inline constexpr std::array<std::string_view, 5> kLinkNames{"logit", "probit", "cloglog", "loglog", "identity"};
 
 inline constexpr Option kLink{
     .name = "link",
@@ -21,7 +22,7 @@ inline constexpr Option kLink{
     .choices = kLinkNames,
     .help = "Link from the incidence predictor to the chance of being uncured."};
 
-/// 1 - p.
+/// 1 - p. With the identity link it is kept within 0 and 1.
 inline double cure_probability(Link link, double predictor) {
   switch (link) {
     case Link::logit:
@@ -30,6 +31,8 @@ inline double cure_probability(Link link, double predictor) {
       return normal_cdf(-predictor);
     case Link::cloglog:
       return std::exp(-std::exp(predictor));
+    case Link::identity:
+      return std::clamp(1 - predictor, 0.0, 1.0);
     default:
       return -std::expm1(-std::exp(-predictor));
   }
@@ -44,6 +47,8 @@ inline double predictor_for_cure(Link link, double cure) {
       return -normal_quantile(cure);
     case Link::cloglog:
       return std::log(-std::log(cure));
+    case Link::identity:
+      return 1 - cure;
     default:
       return -std::log(-std::log1p(-cure));
   }
@@ -61,6 +66,8 @@ LogTails<T> log_incidence(Link link, T predictor) {
       return normal_tails(predictor);
     case Link::cloglog:
       return extreme_value_tails(predictor);
+    case Link::identity:
+      return uniform_tails(predictor);
     default:
       return mirrored(extreme_value_tails(-predictor));
   }

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "model/json.hpp"
+#include "model/parametric_latency.hpp"
 #include "model/step_latency.hpp"
 
 namespace plateau {
@@ -101,6 +102,7 @@ Document save_report(const FitReport& report) {
   return Fields{{"settings", Fields(report.settings.begin(), report.settings.end())},
                 {"statistics", save_table(report.statistics)},
                 {"cure_fraction", save_table(report.cure_fraction)},
+{"profile", save_table(report.profile)},
                 {"warnings", warnings}};
 }
 
@@ -110,6 +112,7 @@ FitReport load_report(const Document& saved) {
   report.statistics = load_table(saved["statistics"]);
   require_sound(report.statistics.row_count() == 1, "it has no statistics");
   report.cure_fraction = load_table(saved["cure_fraction"]);
+  report.profile = load_table(saved["profile"]);
   for (const Document& warning : saved["warnings"].items()) {
     report.warnings.push_back({warning["code"].text(), warning["message"].text()});
   }
@@ -117,6 +120,9 @@ FitReport load_report(const Document& saved) {
 }
 
 std::shared_ptr<const Latency> load_latency(const Document& saved, const Model& model) {
+  if (saved["kind"].text() == "distribution") {
+    return ParametricLatency::load(saved, model.encoding.designs.size() - model.latency_design());
+  }
   require_sound(saved["kind"].text() == "steps" && model.structure != Structure::nonmixture &&
                     model.encoding.designs.size() == model.latency_design() + 1,
                 "its latency is not known");
@@ -132,6 +138,11 @@ Model load_body(const Document& saved) {
   model.uncertainty = load_uncertainty(saved["uncertainty"], model.coefficients.size());
   model.latency = load_latency(saved["latency"], model);
   model.follow_up = saved["follow_up"].number();
+  for (const double position : saved["fixed"].numbers()) {
+    require_sound(position >= 0 && position < static_cast<double>(model.coefficients.size()), "a fixed coefficient is unknown");
+    model.fixed.push_back(static_cast<std::size_t>(position));
+  }
+  if (saved.fields().contains("life_table")) model.life_table = std::make_shared<LifeTable>(LifeTable::load(saved["life_table"]));
   model.report = load_report(saved["report"]);
   return model;
 }
@@ -162,6 +173,8 @@ std::string save_model(const Model& model) {
   body["uncertainty"] = save_uncertainty(model.uncertainty);
   body["latency"] = model.latency->save();
   body["follow_up"] = model.follow_up;
+  body["fixed"] = Document::of_numbers(std::vector<double>(model.fixed.begin(), model.fixed.end()));
+  if (model.life_table) body["life_table"] = model.life_table->save();
   body["report"] = save_report(model.report);
   const std::string json = to_json(Document(std::move(body)));
   return concat(R"({"format": ")", kFormat, R"(", "version": )", kVersion, R"(, "checksum": ")",

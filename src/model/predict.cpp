@@ -4,62 +4,19 @@
 #include <map>
 #include <utility>
 
-#include "design/event_coding.hpp"
+#include "model/cohorts.hpp"
+#include "model/patients.hpp"
 #include "model/scorer.hpp"
 #include "support/job.hpp"
 
 namespace plateau {
 namespace {
 
-EventCoding read_event_coding(const Scorer& scorer, OptionReader& options) {
-  if (!scorer.event_input()) return {"", ""};
-  if (options.is_set(kEventValues) || options.is_set(kCensorValues)) {
-    return {options.text(kEventValues), options.text(kCensorValues)};
-  }
-  return {scorer.model().setting(kEventValues), scorer.model().setting(kCensorValues)};
-}
-
-InputColumns bind_inputs(const Scorer& scorer, const Table& data, const EventCoding& coding) {
-  InputColumns columns(scorer.inputs().size());
-  for (const std::size_t i : scorer.needed_inputs()) {
-    const Input& input = scorer.inputs()[i];
-    const Column& column = data.at(input.name, "the model");
-    if (i == scorer.event_input()) {
-      columns.bind(i, column, coding.flags(column));
-    } else {
-      columns.bind(i, input, column);
-    }
-  }
-  return columns;
-}
-
-/// Names the first input that gave a row `status`.
-std::string explain(const Scorer& scorer, const InputColumns& columns, std::size_t row,
-                    RowStatus status) {
-  for (const std::size_t i : scorer.needed_inputs()) {
-    const Input& input = scorer.inputs()[i];
-    const double value = columns.values(i)[row];
-    if (input.check(value) != status) continue;
-    switch (status) {
-      case RowStatus::missing_value:
-        return concat(input.name, " is missing");
-      case RowStatus::unknown_level:
-        return concat(input.name, " has unknown level ", columns.source(i).cell_text(row));
-      case RowStatus::outside_range:
-        return concat(input.name, " is outside the fitted range, ",
-                      format_rounded(input.minimum, 6), " to ", format_rounded(input.maximum, 6));
-      default:
-        return concat(input.name, " cannot be ", value);
-    }
-  }
-  return status == RowStatus::invalid_value ? "a term is undefined for these values" : "";
-}
-
 /// The columns of the result, filled by several threads.
 class Predictions {
  public:
-  Predictions(const Scorer& scorer, std::size_t rows, bool intervals)
-      : scorer_(&scorer), width_(scorer.arguments().size()), intervals_(intervals) {
+  Predictions(const Inquiry& inquiry, std::size_t rows, bool intervals)
+      : inquiry_(&inquiry), width_(inquiry.arguments.size()), intervals_(intervals) {
     if (rows * width_ > kMaxRows) {
       fail(Fault::limit, "That would be more than the limit of ", kMaxRows,
            " predictions. Ask for fewer rows or times at once.");
@@ -73,21 +30,21 @@ class Predictions {
     }
   }
 
-  void score_rows(const InputColumns& columns, Range rows) {
-    std::vector<double> patient(scorer_->inputs().size(), kMissing);
+  void score_rows(const Patients& patients, Range rows) {
+    std::vector<double> patient = patients.blank();
     const bool time_is_own =
-        scorer_->survived_input() && scorer_->quantity().argument == Argument::none;
+        inquiry_->survived_input && inquiry_->quantity->argument == Argument::none;
     for (std::size_t row = rows.begin; row < rows.end; ++row) {
-      for (const std::size_t i : scorer_->needed_inputs()) patient[i] = columns.values(i)[row];
+      patients.read(row, patient);
       const std::size_t first = row * width_;
-      scorer_->score(patient.data(),
+      score(*inquiry_, patient.data(),
                      {&estimate_.numbers[first], intervals_ ? &lower_.numbers[first] : nullptr,
                       &upper_.numbers[first], &status_.codes[first]});
       for (std::size_t k = 0; k < width_; ++k) {
         row_.numbers[first + k] = static_cast<double>(row + 1);
-        argument_.numbers[first + k] = scorer_->arguments()[k];
+        argument_.numbers[first + k] = inquiry_->arguments[k];
       }
-      if (time_is_own) argument_.numbers[first] = patient[scorer_->survived_input().value_or(0)];
+      if (time_is_own) argument_.numbers[first] = patient[inquiry_->survived_input.value_or(0)];
     }
     if (!intervals_) {
       std::fill_n(&lower_.numbers[rows.begin * width_], rows.size() * width_, kMissing);
@@ -95,11 +52,11 @@ class Predictions {
     }
   }
 
-  Table finish(const InputColumns& columns) {
-    Column detail = details(columns);
+  Table finish(const Patients& patients) {
+    Column detail = details(patients);
     Table table;
     table.add(std::move(row_));
-    if (scorer_->quantity().argument == Argument::probability) {
+    if (inquiry_->quantity->argument == Argument::probability) {
       table.add({.name = "time", .numbers = Buffer<double>(argument_.size(), kMissing)});
       argument_.name = "probability";
     }
@@ -110,14 +67,14 @@ class Predictions {
   }
 
  private:
-  Column details(const InputColumns& columns) const {
+  Column details(const Patients& patients) const {
     Column detail{.name = "detail", .kind = ColumnKind::text};
     detail.codes.assign(status_.size(), kMissingCode);
     std::map<std::string, int32_t> codes{{"", kMissingCode}};
     for (std::size_t i = 0; i < status_.size(); ++i) {
       const auto status = static_cast<RowStatus>(status_.codes[i]);
       if (status != RowStatus::outside_range && status < RowStatus::missing_value) continue;
-      const auto [entry, is_new] = codes.try_emplace(explain(*scorer_, columns, i / width_, status),
+      const auto [entry, is_new] = codes.try_emplace(patients.explain(i / width_, status),
                                                      static_cast<int32_t>(detail.labels.size()));
       if (is_new) detail.labels.push_back(entry->first);
       detail.codes[i] = entry->second;
@@ -125,7 +82,7 @@ class Predictions {
     return detail;
   }
 
-  const Scorer* scorer_;
+  const Inquiry* inquiry_;
   std::size_t width_;
   bool intervals_;
   Column row_{.name = "row"};
@@ -140,20 +97,21 @@ class Predictions {
 
 Table predict(std::shared_ptr<const Model> model, const Table& data, const Options& options) {
   OptionReader reader(options);
+  reader.inherit(model->report.settings);
   Job job(reader);
-  const Scorer scorer(std::move(model), reader);
+  if (asks_for_groups(reader)) return predict_groups(std::move(model), data, reader, job);
+  const Quantity& quantity = choose_quantity(*model, reader);
+  const Inquiry inquiry(std::move(model), quantity, reader);
   const bool intervals = reader.boolean(kIntervals);
-  const EventCoding coding = read_event_coding(scorer, reader);
-  reader.refuse_unread(concat("predicting ", scorer.quantity().name));
+  const Patients patients(inquiry, data, reader);
+  reader.refuse_unread(concat("predicting ", quantity.name));
 
   job.report("Predicting", 0, 0.99);
-  const InputColumns columns = bind_inputs(scorer, data, coding);
-  Predictions predictions(scorer, data.row_count(), intervals);
-  const bool costly = intervals || scorer.quantity().argument > Argument::time;
+  Predictions predictions(inquiry, data.row_count(), intervals);
+  const bool costly = intervals || quantity.argument > Argument::time || quantity.needs > kNeedsSmooth;
   const std::size_t outputs_per_task = costly ? 512 : 16'384;
-  job.for_ranges(data.row_count(), outputs_per_task / scorer.arguments().size() + 1,
-                 [&](Range rows) { predictions.score_rows(columns, rows); });
-  Table table = predictions.finish(columns);
+  job.for_ranges(data.row_count(), outputs_per_task / inquiry.arguments.size() + 1, [&](Range rows) { predictions.score_rows(patients, rows); });
+  Table table = predictions.finish(patients);
   job.report("Predicting", 1);
   return table;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/areas.hpp"
+
 namespace plateau {
 namespace {
 
@@ -9,7 +11,7 @@ namespace {
 class StepCurve {
  public:
   StepCurve(const Curves& curves, Group group)
-      : curves_(&curves), group_(group), times_(curves.model().latency->step_times()) {}
+      : curves_(&curves), group_(group), times_(curves.model().latency->breaks()) {}
 
   std::ptrdiff_t never() const { return std::ssize(times_) + 1; }
 
@@ -53,9 +55,42 @@ std::ptrdiff_t crossing(const StepCurve& curve, double level) {
 
 }  // namespace
 
-double quantile(const Curves& curves, Group group, double probability) {
-  const StepCurve curve(curves, group);
-  return curve.time(crossing(curve, 1 - probability));
+double time_of_log_survival(const Curves& curves, Group group, double log_level) {
+  if (log_level >= 0) return 0;
+  const auto fall_at = [&](double log_time) { return -curves.log_survival(group, curves.moment(std::exp(log_time))); };
+  double low = -std::log(kEndOfTime);
+  double high = std::log(kEndOfTime);
+  if (curves.life() == nullptr && !(fall_at(high) > -log_level)) return kInfinity;
+
+  // Log cumulative hazard is nearly straight in log time, which suits Newton's method. A step that
+  // leaves the bracket is replaced by a bisection, or by a bounded stride while the bracket is vast.
+  double x = std::log(time_scale(curves.model())) - 1;
+  for (int k = 0; k < 200; ++k) {
+    const double fall = fall_at(x);
+    (fall < -log_level ? low : high) = x;
+    const double time = std::exp(x);
+    double step = std::log(-log_level / fall) * fall / (time * curves.hazard(group, curves.moment(time)));
+    if (std::abs(step) < 1e-9) return std::exp(x + step);
+    if (!(x + step > low && x + step < high) || k % 8 == 7) step = (low + high) / 2 - x;
+    if (std::abs(step) < 1e-14) break;
+    x += std::clamp(step, -2.0 - k, 2.0 + k);
+  }
+  const double time = std::exp(x);
+  return time < kEndOfTime / 2 ? time : kInfinity;
+}
+
+double quantile(const Curves& curves, Group group, double probability, Slope slope) {
+  if (curves.model().latency->is_stepped()) {
+    const StepCurve curve(curves, group);
+    return curve.time(crossing(curve, 1 - probability));
+  }
+  if (probability == 1) return kInfinity;
+  const double time = time_of_log_survival(curves, group, std::log1p(-probability));
+  if (slope && std::isfinite(time)) {
+    const Moment at = curves.moment(time);
+    curves.log_survival(group, at, slope * (1 / curves.hazard(group, at)));
+  }
+  return time;
 }
 
 Interval quantile_interval(const Curves& curves, Group group, double probability, double z) {

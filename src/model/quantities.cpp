@@ -1,171 +1,123 @@
 #include "model/quantities.hpp"
 
 #include <algorithm>
-
-#include "model/quantiles.hpp"
+#include <array>
 
 namespace plateau {
 namespace {
 
-double cure(const Curves& curves, const Question& /*question*/, Slope slope) {
-  return curves.cure(slope);
-}
-
-double uncured(const Curves& curves, const Question& /*question*/, Slope slope) {
-  return 1 - curves.cure(-slope);
-}
-
-double incidence_predictor(const Curves& curves, const Question& /*question*/, Slope slope) {
-  return curves.predictor(0, slope);
-}
-
-double latency_predictor(const Curves& curves, const Question& /*question*/, Slope slope) {
-  return curves.predictor(curves.model().latency_design(), slope);
-}
-
-/// The predictor's interval, through the link.
-Interval cure_interval(const Curves& curves, const Question& /*question*/, double z) {
-  const Interval predictor = wald_interval(curves, Scale::identity, curves.predictor(0), z,
-                                           [&](Slope slope) { curves.predictor(0, slope); });
-  const Link link = curves.model().link;
-  return {cure_probability(link, predictor.upper), cure_probability(link, predictor.lower)};
-}
-
-Interval uncured_interval(const Curves& curves, const Question& question, double z) {
-  const Interval cured = cure_interval(curves, question, z);
-  return {1 - cured.upper, 1 - cured.lower};
-}
-
-/// exp(log_value), for a function that adds the derivatives of its log.
-template <class Function>
-double probability_from_log(Slope slope, Function log_value) {
-  const double value = std::exp(std::min(log_value(Slope{}), 0.0));
-  if (slope) log_value(slope * value);
-  return value;
-}
-
-/// (1 - p) / S(s).
-double conditional_cure(const Curves& curves, const Question& question, Slope slope) {
-  if (curves.survival(Group::uncured, question.survived) == 0 && curves.cure() > 0) return 1;
-  return probability_from_log(slope, [&](Slope of_log) {
-    return curves.log_cure(of_log) -
-           curves.log_survival(Group::population, question.survived, -of_log);
-  });
-}
-
-/// p Su(s) / S(s), or 1 once the event has been seen.
-double posterior_uncured(const Curves& curves, const Question& question, Slope slope) {
-  if (question.had_event) return 1;
-  return probability_from_log(slope, [&](Slope of_log) {
-    return curves.log_uncured(of_log) +
-           curves.log_survival(Group::uncured, question.survived, of_log) -
-           curves.log_survival(Group::population, question.survived, -of_log);
-  });
-}
-
-/// S(t) / S(s), with t counted from the same origin as s.
-double conditional_survival(const Curves& curves, const Question& question, Slope slope) {
-  if (question.at.time <= question.survived.time) return 1;
-  return probability_from_log(slope, [&](Slope of_log) {
-    return curves.log_survival(Group::population, question.at, of_log) -
-           curves.log_survival(Group::population, question.survived, -of_log);
-  });
-}
-
-template <Group kGroup>
-double survival(const Curves& curves, const Question& question, Slope slope) {
-  return curves.survival(kGroup, question.at, slope);
-}
-
-template <Group kGroup>
-double cumulative_hazard(const Curves& curves, const Question& question, Slope slope) {
-  return 0 - curves.log_survival(kGroup, question.at, -slope);
-}
-
-template <Group kGroup>
-double restricted_mean(const Curves& curves, const Question& question, Slope slope) {
-  double area = 0;
-  for (const auto& [moment, weight] : question.rule) {
-    area += weight * curves.survival(kGroup, moment, slope * weight);
-  }
-  return std::min(area, question.at.time);
-}
-
-/// The mean as a share of the horizon is an average survival, so it takes survival's scale.
-template <Group kGroup>
-Interval restricted_mean_interval(const Curves& curves, const Question& question, double z) {
-  const double horizon = question.at.time;
-  if (horizon == 0) return {0, 0};
-  const Interval share = wald_interval(
-      curves, Scale::log_log, restricted_mean<kGroup>(curves, question, {}) / horizon, z,
-      [&](Slope slope) { restricted_mean<kGroup>(curves, question, slope * (1 / horizon)); });
-  return {share.lower * horizon, share.upper * horizon};
-}
-
-template <Group kGroup>
-double quantile_of(const Curves& curves, const Question& question, Slope /*slope*/) {
-  return quantile(curves, kGroup, question.probability);
-}
-
-template <Group kGroup>
-Interval quantile_interval_of(const Curves& curves, const Question& question, double z) {
-  return quantile_interval(curves, kGroup, question.probability, z);
-}
+using namespace formulas;
 
 constexpr Parts kIncidenceOnly{.latency = false};
 constexpr Parts kLatencyOnly{.incidence = false};
+constexpr Parts kNeither{.incidence = false, .latency = false};
+constexpr unsigned kNeedsLifeTable = kNeedsSmooth | kNeedsBackground;
 
 // clang-format off
-constexpr std::array<Quantity, kQuantityNames.size() - 1> kQuantities{{
-    {.name = "cure", .parts = kIncidenceOnly, .needs_cure = true,
-     .value = cure, .interval = cure_interval},
-    {.name = "uncured", .parts = kIncidenceOnly, .needs_cure = true,
-     .value = uncured, .interval = uncured_interval},
-    {.name = "incidence_predictor", .parts = kIncidenceOnly, .needs_cure = true,
-     .value = incidence_predictor},
-    {.name = "latency_predictor", .parts = kLatencyOnly,
-     .value = latency_predictor},
-    {.name = "posterior_uncured", .needs_cure = true, .history = History::outcome,
-     .scale = Scale::logit, .value = posterior_uncured},
-    {.name = "survival", .argument = Argument::time,
-     .scale = Scale::log_log, .value = survival<Group::population>},
-    {.name = "uncured_survival", .parts = kLatencyOnly, .argument = Argument::time,
-     .scale = Scale::log_log, .value = survival<Group::uncured>},
-    {.name = "cumulative_hazard", .argument = Argument::time,
-     .scale = Scale::log, .value = cumulative_hazard<Group::population>},
-    {.name = "uncured_cumulative_hazard", .parts = kLatencyOnly, .argument = Argument::time,
-     .scale = Scale::log, .value = cumulative_hazard<Group::uncured>},
-    {.name = "quantile", .argument = Argument::probability,
-     .value = quantile_of<Group::population>, .interval = quantile_interval_of<Group::population>},
-    {.name = "uncured_quantile", .parts = kLatencyOnly, .argument = Argument::probability,
-     .value = quantile_of<Group::uncured>, .interval = quantile_interval_of<Group::uncured>},
-    {.name = "rmst", .argument = Argument::integral_to_time,
-     .value = restricted_mean<Group::population>,
-     .interval = restricted_mean_interval<Group::population>},
-    {.name = "uncured_rmst", .parts = kLatencyOnly, .argument = Argument::integral_to_time,
-     .value = restricted_mean<Group::uncured>,
-     .interval = restricted_mean_interval<Group::uncured>},
-    {.name = "conditional_cure", .needs_cure = true, .history = History::survived,
-     .scale = Scale::logit, .value = conditional_cure},
-    {.name = "conditional_survival", .argument = Argument::time, .history = History::survived,
-     .scale = Scale::log_log, .value = conditional_survival},
-}};
+constexpr std::array kQuantities{
+    Quantity{.name = "cure", .group = Group::net, .parts = kIncidenceOnly, .needs = kNeedsCure,
+             .scale = Scale::logit, .value = cure, .interval = cure_interval, .share = everyone},
+    Quantity{.name = "uncured", .group = Group::net, .parts = kIncidenceOnly, .needs = kNeedsCure,
+             .scale = Scale::logit, .value = uncured, .interval = uncured_interval, .share = everyone},
+    Quantity{.name = "incidence_predictor", .group = Group::net, .parts = kIncidenceOnly,
+             .needs = kNeedsCure, .value = incidence_predictor, .share = everyone},
+    Quantity{.name = "latency_predictor", .group = Group::net, .parts = kLatencyOnly,
+             .value = latency_predictor, .share = everyone},
+    Quantity{.name = "posterior_uncured", .group = Group::net, .needs = kNeedsCure,
+             .history = History::outcome, .scale = Scale::logit, .value = posterior_uncured,
+             .share = everyone},
+    Quantity{.name = "conditional_cure", .group = Group::net, .needs = kNeedsCure,
+             .history = History::survived, .scale = Scale::logit, .value = conditional_cure,
+             .share = survived},
+    Quantity{.name = "time_to_cure", .group = Group::net, .needs = kNeedsCure | kNeedsSmooth,
+             .argument = Argument::probability, .scale = Scale::log, .value = time_to_cure},
+
+    Quantity{.name = "survival", .argument = Argument::time,
+             .scale = Scale::log_log, .value = survival, .share = everyone},
+    Quantity{.name = "conditional_survival", .argument = Argument::time, .history = History::survived,
+             .scale = Scale::log_log, .value = conditional_survival, .share = survived},
+    Quantity{.name = "cumulative_hazard", .argument = Argument::time,
+             .scale = Scale::log, .value = cumulative_hazard},
+    Quantity{.name = "hazard", .needs = kNeedsSmooth, .argument = Argument::time,
+             .scale = Scale::log, .value = hazard, .share = alive},
+    Quantity{.name = "density", .needs = kNeedsSmooth, .argument = Argument::time,
+             .scale = Scale::log, .value = density, .share = everyone},
+    Quantity{.name = "quantile", .argument = Argument::probability,
+             .scale = Scale::log, .value = formulas::quantile, .interval = formulas::quantile_interval},
+    Quantity{.name = "rmst", .argument = Argument::integral_to_time, .scale = Scale::log,
+             .value = restricted_mean, .interval = restricted_mean_interval, .share = everyone},
+    Quantity{.name = "mean", .needs = kNeedsSmooth | kTakesHorizon,
+             .scale = Scale::log, .value = mean_residual_life, .share = everyone},
+    Quantity{.name = "mean_residual_life", .needs = kNeedsSmooth | kTakesHorizon,
+             .argument = Argument::time, .scale = Scale::log, .value = mean_residual_life,
+             .share = alive},
+    Quantity{.name = "life_years", .needs = kNeedsSmooth | kTakesHorizon | kTakesDiscount,
+             .scale = Scale::log, .value = life_years, .share = everyone},
+
+    Quantity{.name = "uncured_survival", .group = Group::uncured, .parts = kLatencyOnly,
+             .argument = Argument::time, .scale = Scale::log_log, .value = survival,
+             .share = uncured_share},
+    Quantity{.name = "uncured_cumulative_hazard", .group = Group::uncured, .parts = kLatencyOnly,
+             .argument = Argument::time, .scale = Scale::log, .value = cumulative_hazard},
+    Quantity{.name = "uncured_hazard", .group = Group::uncured, .parts = kLatencyOnly,
+             .needs = kNeedsSmooth, .argument = Argument::time, .scale = Scale::log, .value = hazard,
+             .share = uncured_and_alive},
+    Quantity{.name = "uncured_density", .group = Group::uncured, .parts = kLatencyOnly,
+             .needs = kNeedsSmooth, .argument = Argument::time, .scale = Scale::log, .value = density,
+             .share = uncured_share},
+    Quantity{.name = "uncured_quantile", .group = Group::uncured, .parts = kLatencyOnly,
+             .argument = Argument::probability, .scale = Scale::log, .value = formulas::quantile,
+             .interval = formulas::quantile_interval},
+    Quantity{.name = "uncured_rmst", .group = Group::uncured, .parts = kLatencyOnly,
+             .argument = Argument::integral_to_time, .scale = Scale::log, .value = restricted_mean,
+             .interval = restricted_mean_interval, .share = uncured_share},
+    Quantity{.name = "uncured_mean", .group = Group::uncured, .parts = kLatencyOnly,
+             .needs = kNeedsSmooth | kTakesHorizon, .scale = Scale::log, .value = mean_residual_life,
+             .share = uncured_share},
+
+    Quantity{.name = "relative_survival", .group = Group::net, .argument = Argument::time,
+             .scale = Scale::log_log, .value = survival, .share = everyone},
+    Quantity{.name = "excess_hazard", .group = Group::net, .needs = kNeedsSmooth,
+             .argument = Argument::time, .scale = Scale::log, .value = hazard, .share = alive},
+    Quantity{.name = "expected_survival", .group = Group::expected, .parts = kNeither,
+             .needs = kNeedsLifeTable, .argument = Argument::time, .scale = Scale::log_log,
+             .value = survival, .share = everyone},
+    Quantity{.name = "expected_hazard", .group = Group::expected, .parts = kNeither,
+             .needs = kNeedsLifeTable, .argument = Argument::time, .scale = Scale::log,
+             .value = hazard, .share = alive},
+    Quantity{.name = "loss_of_lifetime", .needs = kNeedsLifeTable | kTakesHorizon,
+             .argument = Argument::time, .scale = Scale::log, .value = loss_of_lifetime,
+             .share = alive},
+    Quantity{.name = "crude_disease", .needs = kNeedsLifeTable, .argument = Argument::time,
+             .scale = Scale::logit, .value = crude_disease, .share = everyone},
+    Quantity{.name = "crude_other", .needs = kNeedsLifeTable, .argument = Argument::time,
+             .scale = Scale::logit, .value = crude_other, .share = everyone},
+    Quantity{.name = "disease_death_after", .needs = kNeedsLifeTable | kTakesHorizon,
+             .argument = Argument::time, .scale = Scale::logit, .value = disease_death_after,
+             .share = alive},
+};
 // clang-format on
 
-static_assert(std::ranges::equal(std::span(kQuantityNames).subspan(1), kQuantities, {}, {},
-                                 &Quantity::name));
+constexpr auto kQuantityNames = [] {
+  std::array<std::string_view, kQuantities.size() + 1> names{"auto"};
+  std::ranges::transform(kQuantities, names.begin() + 1, &Quantity::name);
+  return names;
+}();
 
 }  // namespace
 
-const Quantity& find_quantity(std::string_view name) {
-  return *std::ranges::find(kQuantities, name, &Quantity::name);
-}
+constexpr Option kQuantity{.name = "quantity",
+                           .type = OptionType::choice,
+                           .calls = kPredictCall,
+                           .default_value = "auto",
+                           .choices = kQuantityNames,
+                           .help = "What to predict. auto means survival if times are given, and cure otherwise."};
 
-Interval find_interval(const Quantity& quantity, const Curves& curves, const Question& question,
-                       double estimate, double z) {
+const Quantity& find_quantity(std::string_view name) { return *std::ranges::find(kQuantities, name, &Quantity::name); }
+
+Interval find_interval(const Quantity& quantity, const Curves& curves, const Question& question, double estimate, double z) {
   if (quantity.interval != nullptr) return quantity.interval(curves, question, z);
-  return wald_interval(curves, quantity.scale, estimate, z,
-                       [&](Slope slope) { quantity.value(curves, question, slope); });
+  return wald_interval(curves, quantity.scale, estimate, z, [&](Slope slope) { quantity.value(curves, question, slope); });
 }
 
 }  // namespace plateau

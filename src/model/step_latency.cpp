@@ -26,19 +26,20 @@ Moment StepLatency::moment(double time) const {
   return moment_below_node(time, cumulative_after(taken), static_cast<std::size_t>(node));
 }
 
-void StepLatency::prepare(LatencyState& state) const {
+bool StepLatency::prepare(LatencyState& state) const {
   // Kept finite and above 0, so that it can multiply a baseline of 0 or of infinity.
   state.derived[0] = std::exp(std::clamp(state.predictors[0], -700.0, 700.0));
+  return true;
 }
 
 double StepLatency::cumulative_hazard(const LatencyState& state, const Moment& at) const {
   return at.baseline * state.derived[0];
 }
 
-void StepLatency::add_cumulative_hazard_slope(const LatencyState& state, const Moment& at,
+void StepLatency::add_slopes(const LatencyState& state, const Moment& at,
                                               const LatencySlope& slope) const {
-  slope.predictors[0] += slope.weight * cumulative_hazard(state, at);
-  slope.gradient->add_baseline(at.position, slope.weight * state.derived[0], *slope.noise);
+  slope.predictors[0] += slope.by_cumulative_hazard * cumulative_hazard(state, at);
+  slope.gradient->add_baseline(at.position, slope.by_cumulative_hazard * state.derived[0], *slope.noise);
 }
 
 /// Covers the steps after node - 1 up to `node`. One or two are taken exactly. More than that
@@ -85,21 +86,10 @@ std::vector<WeightedMoment> StepLatency::quadrature(double horizon) const {
   return rule;
 }
 
-Table StepLatency::baseline_table(double predictor) const {
-  std::vector<double> log_cumulative;
-  std::vector<double> cumulative;
-  std::vector<double> survival;
-  for (const double centred : steps_.cumulative) {
-    log_cumulative.push_back(std::log(centred) + predictor);
-    cumulative.push_back(std::exp(log_cumulative.back()));
-    survival.push_back(std::exp(-cumulative.back()));
-  }
-  Table table;
-  table.add(number_column("time", steps_.times));
-  table.add(number_column("cumulative_hazard", cumulative));
-  table.add(number_column("log_cumulative_hazard", log_cumulative));
-  table.add(number_column("survival", survival));
-  return table;
+std::array<std::vector<double>, 2> StepLatency::tabulate(const double* predictors, double /*follow_up*/) const {
+  std::array<std::vector<double>, 2> curve{steps_.times, steps_.cumulative};
+  for (double& value : curve[1]) value = std::log(value) + predictors[0];
+  return curve;
 }
 
 Document StepLatency::save() const {

@@ -19,14 +19,15 @@ class StepLatency final : public Latency {
   explicit StepLatency(Steps steps) : steps_(std::move(steps)) {}
   static std::unique_ptr<const Latency> load(const Document& saved, const BaselineNoise& noise);
 
+  bool is_stepped() const override { return true; }
+  std::string_view coefficient_scale() const override { return "log hazard ratio"; }
+  std::span<const double> breaks() const override { return steps_.times; }
   Moment moment(double time) const override;
-  void prepare(LatencyState& state) const override;
+  bool prepare(LatencyState& state) const override;
   double cumulative_hazard(const LatencyState& state, const Moment& at) const override;
-  void add_cumulative_hazard_slope(const LatencyState& state, const Moment& at,
-                                   const LatencySlope& slope) const override;
-  std::span<const double> step_times() const override { return steps_.times; }
+  void add_slopes(const LatencyState& state, const Moment& at, const LatencySlope& slope) const override;
   std::vector<WeightedMoment> quadrature(double horizon) const override;
-  Table baseline_table(double predictor) const override;
+  std::array<std::vector<double>, 2> tabulate(const double* predictors, double follow_up) const override;
   Document save() const override;
 
  private:

@@ -63,11 +63,12 @@ double Uncertainty::standard_error(std::span<const double> coefficient_gradient,
     variance += g[j] * (g[j] * column[j] + 2 * dot(g.first(j), column));
   }
   variance = std::max(variance, 0.0);
+  double flat_variance = 0;
   for (std::size_t j = 0; j < covariance_.flat.columns(); ++j) {
     const double least_deviation = dot(g, covariance_.flat.column(j));
-    if (least_deviation * least_deviation > variance) return kMissing;
+    flat_variance += least_deviation * least_deviation;
   }
-  return std::sqrt(variance);
+  return flat_variance > variance ? kMissing : std::sqrt(variance + flat_variance);
 }
 
 }  // namespace plateau

@@ -51,13 +51,28 @@ class Metric {
   /// Only the lower triangle of `information` is read, here and below.
   Direction newton_direction(const Matrix& information, std::span<const double> gradient) const;
   bool has_flat_directions(const Matrix& information) const;
-  Covariance covariance(const Matrix& information) const;
+  /// After a fit that `ran_off`, the least curved direction counts as flat whatever its curvature,
+  /// as does any along which the predictors are uncertain by more than 10.
+  Covariance covariance(const Matrix& information, bool ran_off) const;
 
  private:
   Matrix gram_;
   Matrix root_;  ///< lower triangular, with root root' = gram
   double total_weight_;
 };
+
+/// Lower triangular, with L L' = matrix. A matrix that is only semidefinite gets columns of zeros.
+Matrix cholesky_factor(const Matrix& matrix);
+
+Matrix product(const Matrix& left, const Matrix& right);
+Matrix transposed(const Matrix& matrix);
+
+/// map symmetric map'.
+inline Matrix congruent(const Matrix& map, const Matrix& symmetric) {
+  Matrix result = product(product(map, symmetric), transposed(map));
+  result.mirror_lower();
+  return result;
+}
 
 /// For each column behind a Gram matrix, the earlier columns that determine it, or nothing.
 struct Dependence {

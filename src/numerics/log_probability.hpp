@@ -21,6 +21,13 @@ LogTails<T> mirrored(const LogTails<T>& tails) {
           {tails.lower.value, -tails.lower.slope, tails.lower.bend}};
 }
 
+/// F(z) = z.
+template <class T>
+LogTails<T> uniform_tails(T z) {
+  const T rest = 1.0 - z;
+  return {{log(z), 1.0 / z, -1.0 / (z * z)}, {log1p(-z), -1.0 / rest, -1.0 / (rest * rest)}};
+}
+
 /// F(z) = 1 / (1 + e^-z).
 template <class T>
 LogTails<T> logistic_tails(T z) {

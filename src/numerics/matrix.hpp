@@ -14,6 +14,12 @@ class Matrix {
   Matrix(std::size_t rows, std::size_t columns)
       : rows_(rows), columns_(columns), values_(rows * columns) {}
 
+  static Matrix identity(std::size_t size) {
+    Matrix result(size, size);
+    for (std::size_t j = 0; j < size; ++j) result(j, j) = 1;
+    return result;
+  }
+
   std::size_t rows() const { return rows_; }
   std::size_t columns() const { return columns_; }
 

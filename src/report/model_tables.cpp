@@ -7,27 +7,6 @@
 namespace plateau {
 namespace {
 
-/// A column with one entry per item.
-template <class Items, class Function>
-Column column_of(std::string name, const Items& items, Function cell) {
-  using Cell = std::decay_t<std::invoke_result_t<Function, const typename Items::value_type&>>;
-  std::vector<Cell> cells;
-  cells.reserve(items.size());
-  for (const auto& item : items) cells.push_back(std::invoke(cell, item));
-  if constexpr (std::is_same_v<Cell, double>) {
-    return number_column(std::move(name), cells);
-  } else {
-    return text_column(std::move(name), cells);
-  }
-}
-
-Table terms_table(const std::vector<Coefficient>& coefficients) {
-  Table table;
-  table.add(column_of("part", coefficients, &Coefficient::part));
-  table.add(column_of("term", coefficients, &Coefficient::term));
-  return table;
-}
-
 Table coefficients_table(const Model& model) {
   const std::vector<Coefficient> all = list_coefficients(model);
   const double z = two_sided_z(model.level());
@@ -36,7 +15,7 @@ Table coefficients_table(const Model& model) {
   };
   const auto as_ratio = [](auto value) {
     return [value](const Coefficient& c) {
-      return c.is_log_ratio ? std::exp(std::invoke(value, c)) : kMissing;
+      return c.is_log ? std::exp(std::invoke(value, c)) : kMissing;
     };
   };
   Table table = terms_table(all);
@@ -51,23 +30,54 @@ Table coefficients_table(const Model& model) {
   table.add(column_of("ratio", all, as_ratio(&Coefficient::estimate)));
   table.add(column_of("ratio_lower", all, as_ratio(limit(-z))));
   table.add(column_of("ratio_upper", all, as_ratio(limit(z))));
+  Column fixed = column_of("fixed", all, [](const Coefficient& c) { return c.fixed ? 1.0 : 0.0; });
+  fixed.kind = ColumnKind::flag;
+  table.add(std::move(fixed));
   return table;
 }
 
 Table square_table(const Model& model, const Matrix& matrix) {
   const std::vector<Coefficient> all = list_coefficients(model);
   Table table = terms_table(all);
-  for (std::size_t j = 0; j < all.size(); ++j) {
-    table.add(number_column(concat(all[j].part, ":", all[j].term), matrix.column(j)));
-  }
+  table.add(column_of("scale", all, &Coefficient::scale));
+  add_coefficient_columns(model.encoding, matrix, table);
   return table;
 }
 
-/// For covariates and offsets of zero, and factors at their reference levels.
+Table cholesky_table(const Model& model) {
+  if (model.uncertainty.has_flat_directions()) {
+    fail(Fault::fit, "There is no Cholesky factor, because some coefficients have no finite estimate: see the model's warnings.");
+  }
+  return square_table(model, cholesky_factor(coefficient_covariance(model)));
+}
+
+/// The latency for covariates and offsets of zero, and factors at their reference levels.
 Table baseline_table(const Model& model) {
-  const std::size_t design = model.latency_design();
-  const double* coefficients = model.coefficients.data() + model.encoding.first_coefficient(design);
-  return model.latency->baseline_table(-model.encoding.designs[design].centre_shift(coefficients));
+  std::vector<double> predictors;
+  for (std::size_t p = model.latency_design(); p < model.encoding.designs.size(); ++p) {
+    const std::size_t first = model.encoding.first_coefficient(p);
+    const Design& design = model.encoding.designs[p];
+    const bool has_intercept = !design.columns.empty() && design.columns[0].is_intercept();
+    predictors.push_back((has_intercept ? model.coefficients[first] : 0) - design.centre_shift(model.coefficients.data() + first));
+  }
+  const auto [times, log_hazards] = model.latency->tabulate(predictors.data(), model.follow_up);
+  Table table;
+  table.add(number_column("time", times));
+  table.add(column_of("cumulative_hazard", log_hazards, [](double x) { return std::exp(x); }));
+  table.add(number_column("log_cumulative_hazard", log_hazards));
+  table.add(column_of("survival", log_hazards, [](double x) { return std::exp(-std::exp(x)); }));
+  return table;
+}
+
+Table knots_table(const Latency& latency) {
+  Table table;
+  table.add(number_column("time", latency.is_stepped() ? std::span<const double>() : latency.breaks()));
+  return table;
+}
+
+Table profile_table(const Model& model) {
+  if (model.report.profile.row_count() == 0) fail(Fault::argument, "The model has no table profile. Fit it with option profile true.");
+  return model.report.profile;
 }
 
 Table warnings_table(const Warnings& warnings) {
@@ -108,6 +118,9 @@ Table model_table(const Model& model, std::string_view name) {
   if (name == "cure_fraction") return model.report.cure_fraction;
   if (name == "warnings") return warnings_table(model.report.warnings);
   if (name == "covariance") return square_table(model, coefficient_covariance(model));
+  if (name == "cholesky") return cholesky_table(model);
+  if (name == "profile") return profile_table(model);
+  if (name == "knots") return knots_table(*model.latency);
   if (name == "baseline") return baseline_table(model);
   if (name == "inputs") return inputs_table(model.encoding);
   const std::vector<std::string> names(kModelTableNames.begin(), kModelTableNames.end());

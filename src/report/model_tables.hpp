@@ -8,8 +8,8 @@
 
 namespace plateau {
 
-inline constexpr std::array<std::string_view, 7> kModelTableNames{
-    "statistics", "coefficients", "cure_fraction", "warnings", "covariance", "baseline", "inputs"};
+inline constexpr std::array<std::string_view, 10> kModelTableNames{
+    "statistics", "coefficients", "cure_fraction", "warnings", "covariance", "cholesky", "profile", "baseline", "knots", "inputs"};
 
 Table model_table(const Model& model, std::string_view name);
 

@@ -12,11 +12,6 @@ namespace {
 
 constexpr std::size_t kLineWidth = 100;
 
-double first_number(const Table& table, std::string_view name) {
-  const Column* column = table.find(name);
-  return column == nullptr || column->numbers.empty() ? kMissing : column->numbers[0];
-}
-
 std::string percent(double share) { return format_rounded(100 * share, 3) + "%"; }
 
 std::string hundredths(double value) { return format_number(std::round(value * 100) / 100); }
@@ -37,13 +32,16 @@ std::string heading(const Model& model) {
   constexpr std::array kTitles{"Mixture cure model", "Non-mixture cure model",
                                "Survival model without cure"};
   const auto statistic = [&](std::string_view name) {
-    return first_number(model.report.statistics, name);
+    return model.report.statistics.first_number(name);
   };
   std::string text = kTitles[static_cast<std::size_t>(model.structure)];
   text += concat(": ", model.has_cure() ? concat(model.setting(kLink), " incidence, ") : "",
                  model.setting(kLatencyModel), " latency",
                  model.report.statistics.find("ties") != nullptr ? ", Breslow ties\n" : "\n");
+  if (std::isnan(statistic("n"))) return text + "Its coefficients were specified, not fitted.\n";
   text += concat(statistic("n"), " rows, ", statistic("events"), " events");
+  if (statistic("expected_events") >= 0) text += concat(" (", format_rounded(statistic("expected_events"), 4), " expected from background mortality)");
+  if (statistic("clusters") > 0) text += concat(", sandwich errors over ", statistic("clusters"), " clusters");
   if (statistic("dropped") > 0) text += concat(", ", statistic("dropped"), " rows dropped");
   if (statistic("weighted_n") != statistic("n")) {
     text += concat(", total weight ", format_rounded(statistic("weighted_n"), 6));
@@ -57,15 +55,15 @@ std::string heading(const Model& model) {
 
 std::string cure_lines(const Model& model) {
   const auto cure = [&](std::string_view name) {
-    return first_number(model.report.cure_fraction, name);
+    return model.report.cure_fraction.first_number(name);
   };
   const std::string interval = std::isnan(cure("lower"))
                                    ? "no interval"
                                    : concat(format_rounded(100 * model.level(), 6), "% CI ",
                                             percent(cure("lower")), " to ", percent(cure("upper")));
-  return concat("\nCure fraction: ", percent(cure("estimate") < 1e-6 ? 0 : cure("estimate")), " (",
-                interval, ")\nKaplan-Meier survival at the end of follow-up (time ",
-                format_rounded(model.follow_up, 4), "): ", percent(cure("kaplan_meier")), "\n");
+  std::string text = concat("\nCure fraction: ", percent(cure("estimate") < 1e-6 ? 0 : cure("estimate")), " (", interval, ")\n");
+  if (std::isnan(cure("kaplan_meier"))) return text;
+  return concat(text, "Kaplan-Meier survival at the end of follow-up (time ", format_rounded(model.follow_up, 4), "): ", percent(cure("kaplan_meier")), "\n");
 }
 
 /// One part's coefficients. Where they are log ratios, the limits shown are those of the ratio.
@@ -80,8 +78,8 @@ std::string part_lines(const Table& all, std::string_view part, std::string_view
   for (std::size_t row = 0; row < all.row_count(); ++row) {
     if (column("part").label(row) != part) continue;
     rows.push_back(row);
-    terms.push_back(column("term").label(row));
-    if (!column("ratio").is_missing(row)) ratio_name = column("scale").label(row).substr(4);
+    terms.push_back(column("term").label(row) + (column("fixed").numbers[row] != 0 ? " (fixed)" : ""));
+    if (!column("ratio").is_missing(row) && part != "baseline") ratio_name = column("scale").label(row).substr(4);
   }
   if (rows.empty()) return "";
   Table shown;
@@ -99,6 +97,7 @@ std::string part_lines(const Table& all, std::string_view part, std::string_view
   show(ratio_name.empty() ? "lower" : "ratio_lower", concat("lower ", coverage, "%"));
   show(ratio_name.empty() ? "upper" : "ratio_upper", concat("upper ", coverage, "%"));
   show("p", "p");
+  if (part == "baseline") show("ratio", "exp(estimate)");
   return concat("\n", title, "\n", to_text(shown));
 }
 
@@ -110,7 +109,7 @@ std::string text_summary(const Model& model) {
   for (const Warning& warning : model.report.warnings) {
     text += wrapped(printable(concat("Warning (", warning.code, "): ", warning.message)));
   }
-  if (model.has_cure()) text += cure_lines(model);
+  if (model.report.cure_fraction.row_count() > 0) text += cure_lines(model);
   const Table coefficients = model_table(model, "coefficients");
   text += part_lines(coefficients, "incidence", "Incidence: the chance of being uncured",
                      model.level());
@@ -119,6 +118,8 @@ std::string text_summary(const Model& model) {
                          ? "Latency: time to the event among the uncured"
                          : "Latency: time to the event",
                      model.level());
+  text += part_lines(coefficients, "baseline", "The distribution's other parameters", model.level());
+  if (model.report.profile.row_count() > 0) text += concat("\nProfile-likelihood intervals\n", to_text(model.report.profile));
   return text;
 }
 
@@ -127,6 +128,7 @@ std::string json_summary(const Model& model) {
   for (const std::string_view name : {"coefficients", "cure_fraction", "warnings"}) {
     json += concat(",\n\"", name, "\": ", to_json(model_table(model, name)));
   }
+  if (model.report.profile.row_count() > 0) json += concat(",\n\"profile\": ", to_json(model.report.profile));
   return json + "\n}\n";
 }
 

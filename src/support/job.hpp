@@ -14,7 +14,7 @@ namespace plateau {
 inline constexpr Option kThreads{
     .name = "threads",
     .type = OptionType::integer,
-    .calls = kReadCall | kFitCall | kPredictCall,
+    .calls = kReadCall | kFitCall | kPredictCall | kSimulateCall,
     .default_value = "0",
     .minimum = 0,
     .maximum = kMaxThreads,

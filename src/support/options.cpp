@@ -34,6 +34,7 @@ std::optional<std::string> canonical_numbers(const Option& option, std::string_v
 std::optional<std::string> canonical_value(const Option& option, std::string_view text) {
   switch (option.type) {
     case OptionType::text:
+    case OptionType::table:
       return std::string(text);
     case OptionType::choice:
       if (std::ranges::count(option.choices, lower_case(text)) == 0) return std::nullopt;
@@ -61,6 +62,8 @@ std::string allowed_values(const Option& option) {
   switch (option.type) {
     case OptionType::text:
       return "text";
+    case OptionType::table:
+      return "a table or a CSV path";
     case OptionType::choice:
       return concat(option.choices.size() > 1 ? "one of " : "",
                     join(choice_names(option), option.choices.size()));
@@ -88,19 +91,38 @@ void Options::set(const Option& option, std::string_view value) {
     fail(Fault::option, "Option ", option.name, " cannot be ", in_quotes(value), ": it takes ",
          allowed_values(option), ".", hint);
   }
-  // A default asks nothing of a model, so it counts as not set. A column name always counts.
-  if (value.empty() || (option.type != OptionType::text && *canonical == option.default_value)) {
-    values.erase(std::string(option.name));
-  } else {
-    values[std::string(option.name)] = *canonical;
+  const std::string name(option.name);
+  tables.erase(name);
+  at_default.erase(name);
+  if (value.empty()) {
+    values.erase(name);
+    return;
   }
+  values[name] = *canonical;
+  if (*canonical == option.default_value) at_default.insert(name);
+}
+
+void Options::set_table(const Option& option, std::shared_ptr<const Table> table) {
+  if (option.type != OptionType::table) fail(Fault::option, "Option ", option.name, " does not take a table.");
+  set(option, "a table");
+  tables[std::string(option.name)] = std::move(table);
 }
 
 std::string_view OptionReader::text(const Option& option) {
-  const auto found = options_->values.find(option.name);
-  if (found == options_->values.end()) return option.default_value;
-  read_.insert(found->first);
-  return found->second;
+  for (const OptionValues* values : {&options_->values, inherited_}) {
+    if (values == nullptr) continue;
+    if (const auto found = values->find(option.name); found != values->end()) {
+      read_.insert(option.name);
+      return found->second;
+    }
+  }
+  return option.default_value;
+}
+
+std::shared_ptr<const Table> OptionReader::table(const Option& option) {
+  text(option);
+  const auto found = options_->tables.find(option.name);
+  return found == options_->tables.end() ? nullptr : found->second;
 }
 
 double OptionReader::number(const Option& option) {
@@ -120,16 +142,11 @@ std::size_t OptionReader::choice_index(const Option& option) {
   return static_cast<std::size_t>(found - option.choices.begin());
 }
 
-void OptionReader::accept_if_same(const OptionValues& settled) {
-  for (const auto& [name, value] : options_->values) {
-    const auto found = settled.find(name);
-    if (found != settled.end() && found->second == value) read_.insert(name);
-  }
-}
-
 void OptionReader::refuse_unread(std::string_view reader) const {
   for (const auto& [name, value] : options_->values) {
-    if (!read_.contains(name)) {
+    const bool is_inherited = inherited_ != nullptr && inherited_->contains(name);
+    const bool asks_nothing = is_inherited ? inherited_->at(name) == value : options_->at_default.contains(name);
+    if (!read_.contains(name) && !asks_nothing) {
       fail(Fault::option, "Option ", name, " (set to ", in_quotes(value), ") does not apply to ",
            reader, ". Leave it out.");
     }

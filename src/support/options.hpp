@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -14,12 +15,17 @@
 
 namespace plateau {
 
-enum class OptionType { text, choice, boolean, integer, number, numbers };
+class Table;
+
+enum class OptionType { text, choice, boolean, integer, number, numbers, table };
 
 /// The calls that read an option, as bits.
 inline constexpr unsigned kReadCall = 1;
 inline constexpr unsigned kFitCall = 2;
 inline constexpr unsigned kPredictCall = 4;
+inline constexpr unsigned kCompareCall = 8;  ///< which also takes the options of a fit
+inline constexpr unsigned kSimulateCall = 16;
+inline constexpr unsigned kDrawCall = 32;
 
 struct Option {
   std::string_view name;
@@ -43,11 +49,14 @@ using OptionValues = std::map<std::string, std::string, std::less<>>;
 /// What a caller has set.
 struct Options {
   OptionValues values;
+  std::set<std::string, std::less<>> at_default;  ///< set, but asking nothing of a model
+  std::map<std::string, std::shared_ptr<const Table>, std::less<>> tables;
   ProgressFunction progress = nullptr;
   void* progress_payload = nullptr;
 
   /// Checks `value` against the option's type and range, and keeps its canonical spelling.
   void set(const Option& option, std::string_view value);
+  void set_table(const Option& option, std::shared_ptr<const Table> table);
 };
 
 /// Reads options for one call and remembers which, so that none is silently ignored.
@@ -56,7 +65,21 @@ class OptionReader {
   explicit OptionReader(const Options& options) : options_(&options) {}
 
   const Options& options() const { return *options_; }
-  bool is_set(const Option& option) const { return options_->values.contains(option.name); }
+  /// Options that are not set will take the values in `settings`, which must outlive this.
+  void inherit(const OptionValues& settings) { inherited_ = &settings; }
+
+  /// Whether the caller set it to something other than its default.
+  bool is_set(const Option& option) const {
+    return options_->values.contains(option.name) && !options_->at_default.contains(option.name);
+  }
+
+  /// Whether the caller or the inherited settings name it at all.
+  bool has(const Option& option) const {
+    return options_->values.contains(option.name) || (inherited_ != nullptr && inherited_->contains(option.name));
+  }
+
+  /// Null unless it was given as a table rather than as a path.
+  std::shared_ptr<const Table> table(const Option& option);
 
   std::string_view text(const Option& option);
   bool boolean(const Option& option) { return text(option) == "true"; }
@@ -69,16 +92,17 @@ class OptionReader {
     return static_cast<Enum>(choice_index(option));
   }
 
-  /// Counts as read any option that is set to the value it has in `settled`.
-  void accept_if_same(const OptionValues& settled);
+  
 
-  /// Fails on the first option that is set but was not read. `reader` names who cannot honour it.
+  /// Fails on the first option that is set but was not read, unless it is at its default or inherited
+  /// value. `reader` names who cannot honour it.
   void refuse_unread(std::string_view reader) const;
 
  private:
   std::size_t choice_index(const Option& option);
 
   const Options* options_;
+  const OptionValues* inherited_ = nullptr;
   std::set<std::string_view> read_;
 };
 

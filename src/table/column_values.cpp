@@ -21,18 +21,13 @@ bool starts_like_number(std::string_view label) {
   return first != std::string_view::npos && is_digit(label[first]);
 }
 
-std::size_t first_row_with(const Column& column, std::size_t code) {
-  const auto cell = std::ranges::find(column.codes, static_cast<int32_t>(code));
-  return static_cast<std::size_t>(cell - column.codes.begin());
-}
-
 /// Labels are in order of first appearance, so this names the first bad row.
 std::vector<double> label_values(const Column& column, std::string_view other_remedy) {
   std::vector<double> values;
   for (const std::string& label : column.labels) {
     const std::optional<double> value = parse_number(label, column.decimal_mark);
     if (!value) {
-      column.fail_at(first_row_with(column, values.size()), "found ", in_quotes(label),
+      column.fail_at(column.first_row_with(values.size()), "found ", in_quotes(label),
                      " where a number is needed. ",
                      resembles_number(label)
                          ? "Remove units and thousands separators, and use one decimal mark "
@@ -83,7 +78,7 @@ void check_looks_like_categories(const Column& column) {
     const std::string& label = column.labels[code];
     const auto [earlier, is_new] = spellings.emplace(lower_case(trim(label)), label);
     if (!is_new) {
-      column.fail_at(first_row_with(column, code), in_quotes(label), " differs from ",
+      column.fail_at(column.first_row_with(code), in_quotes(label), " differs from ",
                      in_quotes(earlier->second),
                      " only in letter case or spacing. Spell them alike; if they are different "
                      "categories, write factor(",

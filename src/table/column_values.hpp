@@ -18,9 +18,12 @@ class ColumnNumbers {
       : column_(&column),
         converted_(column.is_text() ? numerals_to_numbers(column) : Buffer<double>()) {}
 
+  /// Values worked out from the column, to stand in for it.
+  ColumnNumbers(const Column& column, Buffer<double> values) : column_(&column), converted_(std::move(values)) {}
+
   const Column& column() const { return *column_; }
   std::span<const double> values() const {
-    return column_->is_text() ? converted_ : column_->numbers;
+    return converted_.empty() ? column_->numbers : converted_;
   }
 
  private:

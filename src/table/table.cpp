@@ -17,9 +17,8 @@ void check_text(const Column& column) {
   }
   const auto bad_label = std::ranges::find_if_not(column.labels, is_utf8);
   if (bad_label != column.labels.end()) {
-    const auto cell = std::ranges::find(column.codes, bad_label - column.labels.begin());
-    column.fail_at(static_cast<std::size_t>(cell - column.codes.begin()),
-                   "the text is not UTF-8. Save the data as UTF-8.");
+    column.fail_at(column.first_row_with(static_cast<std::size_t>(bad_label - column.labels.begin())),
+"the text is not UTF-8. Save the data as UTF-8.");
   }
 }
 
@@ -27,6 +26,25 @@ void check_text(const Column& column) {
 
 bool Column::is_missing(std::size_t row) const {
   return is_text() ? codes[row] == kMissingCode : std::isnan(numbers[row]);
+}
+
+std::size_t Column::first_row_with(std::size_t code) const {
+  return static_cast<std::size_t>(std::ranges::find(codes, static_cast<int32_t>(code)) - codes.begin());
+}
+
+Column Column::select(std::span<const uint32_t> rows) const {
+  Column part{.name = name, .kind = kind, .decimal_mark = decimal_mark};
+  if (!is_text()) {
+    part.numbers.reserve(rows.size());
+    for (const uint32_t row : rows) part.numbers.push_back(numbers[row]);
+    return part;
+  }
+  std::vector<std::string_view> cells;
+  cells.reserve(rows.size());
+  for (const uint32_t row : rows) cells.push_back(is_missing(row) ? std::string_view() : label(row));
+  part = text_column(name, cells);
+  part.decimal_mark = decimal_mark;
+  return part;
 }
 
 Buffer<double> Column::decode(std::span<const double> by_code) const {
@@ -101,6 +119,17 @@ void Table::add(Column column) {
   std::vector<Column> one;
   one.push_back(std::move(column));
   add_all(std::move(one));
+}
+
+void Table::add_cell(std::string name, double value, ColumnKind kind) {
+  add({.name = std::move(name), .kind = kind, .numbers = Buffer<double>(1, value)});
+}
+
+void Table::add_cell(std::string name, std::string_view text) { add(text_column(std::move(name), {&text, 1})); }
+
+double Table::first_number(std::string_view name) const {
+  const Column* column = find(name);
+  return column == nullptr || column->numbers.empty() ? kMissing : column->numbers[0];
 }
 
 const Column* Table::find(std::string_view name) const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -37,8 +38,13 @@ struct Column {
     return labels[static_cast<std::size_t>(codes[row])];
   }
 
+  /// The first row of a text column that holds a label.
+  std::size_t first_row_with(std::size_t code) const;
+
   /// For a text column, each row's entry of `by_code`, or NaN for a gap.
   Buffer<double> decode(std::span<const double> by_code) const;
+
+  Column select(std::span<const uint32_t> rows) const;
 
   /// Any cell as text; empty for a gap.
   std::string cell_text(std::size_t row) const;
@@ -56,6 +62,20 @@ Column number_column(std::string name, std::span<const double> values);
 Column text_column(std::string name, std::span<const std::string_view> values);
 Column text_column(std::string name, const std::vector<std::string>& values);
 
+/// A column with one entry per item: a number or a string.
+template <class Items, class Function>
+Column column_of(std::string name, const Items& items, Function cell) {
+  using Cell = std::decay_t<std::invoke_result_t<Function, const typename Items::value_type&>>;
+  std::vector<Cell> cells;
+  cells.reserve(items.size());
+  for (const auto& item : items) cells.push_back(std::invoke(cell, item));
+  if constexpr (std::is_same_v<Cell, double>) {
+    return number_column(std::move(name), cells);
+  } else {
+    return text_column(std::move(name), cells);
+  }
+}
+
 class Table {
  public:
   std::size_t row_count() const { return columns_.empty() ? 0 : columns_.front().size(); }
@@ -68,6 +88,13 @@ class Table {
   /// Adds all of `columns`, which have one length, or none if one is refused.
   void add_all(std::vector<Column> columns);
   void add(Column column);
+
+  /// For a table of one row.
+  void add_cell(std::string name, double value, ColumnKind kind = ColumnKind::number);
+  void add_cell(std::string name, std::string_view text);
+
+  /// The first value of a numeric column, or NaN if there is none.
+  double first_number(std::string_view name) const;
 
   /// The column of that name or, failing that, the only one that differs just in letter case.
   const Column* find(std::string_view name) const;

@@ -2,46 +2,9 @@
 
 #include <algorithm>
 
+#include "design/thinning.hpp"
+
 namespace plateau {
-namespace {
-
-constexpr std::size_t kLongestStride = 16;
-constexpr std::size_t kShortestStride = 4;
-constexpr std::size_t kThinnedRowsPerCoefficient = 100;
-constexpr std::size_t kFewestThinnedRows = 1000;
-
-/// The late jumps rest on few patients, so those events are all kept: the stride grows by one for
-/// each this many events that are still to come.
-constexpr std::size_t kEventsPerStride = 100;
-
-struct ThinnedRows {
-  Buffer<uint32_t> rows;
-  Buffer<double> weights;
-};
-
-/// Keeps one of each run of `stride` censored rows, and likewise of events, with the run's weight.
-ThinnedRows thin(const StepData& data, std::size_t stride) {
-  ThinnedRows kept;
-  std::array<std::size_t, 2> to_skip{};  // by event flag
-  std::array<std::size_t, 2> last_kept{};
-  std::size_t later_events = 0;
-  for (std::size_t row = data.event.size(); row-- > 0;) {
-    const auto kind = static_cast<std::size_t>(static_cast<int>(data.event[row]));
-    later_events += kind;
-    if (to_skip[kind]-- == 0) {
-      to_skip[kind] = std::min(stride - 1, kind == 1 ? later_events / kEventsPerStride : stride);
-      last_kept[kind] = kept.rows.size();
-      kept.rows.push_back(static_cast<uint32_t>(row));
-      kept.weights.push_back(0);
-    }
-    kept.weights[last_kept[kind]] += data.design->weights()[row];
-  }
-  std::ranges::reverse(kept.rows);
-  std::ranges::reverse(kept.weights);
-  return kept;
-}
-
-}  // namespace
 
 StepParameters start_from_kaplan_meier(const StepData& data, const Encoding& encoding,
                                        double plateau) {
@@ -71,15 +34,11 @@ std::optional<StepParameters> start_from_thinned_fit(const StepData& data,
                                                      std::span<const double> time,
                                                      const Encoding& encoding, const Metric& metric,
                                                      Job& job) {
-  const std::size_t wanted =
-      std::max(kFewestThinnedRows, kThinnedRowsPerCoefficient * encoding.coefficient_count());
-  const std::size_t stride = std::min(kLongestStride, time.size() / wanted);
-  if (stride < kShortestStride) return std::nullopt;
-
-  ThinnedRows kept = thin(data, stride);
-  const DesignMatrix design(*data.design, kept.rows, std::move(kept.weights), job);
-  const Buffer<double> times = gather(time, kept.rows, job);
-  const Buffer<double> events = gather(data.event, kept.rows, job);
+  std::optional<ThinnedRows> kept = thin(*data.design, data.event);
+  if (!kept) return std::nullopt;
+  const DesignMatrix design(*data.design, kept->rows, std::move(kept->weights), job);
+  const Buffer<double> times = gather(time, kept->rows, job);
+  const Buffer<double> events = gather(data.event, kept->rows, job);
   const RiskTable risk = make_risk_table({times, events, design.weights()});
   const StepData thinned(data.structure, data.link, design, events, risk, job);
   StepLikelihood likelihood(thinned, metric, job);

@@ -1,0 +1,60 @@
+// A family chosen at run time, with its knots.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "distributions/family.hpp"
+
+namespace plateau {
+
+inline constexpr std::array<std::string_view, 20> kFamilyNames{
+    "exponential", "weibull", "weibull_ph", "lognormal", "loglogistic", "gamma", "gengamma", "genf", "gompertz",
+    "frechet", "gmw", "ewe", "eee", "ere", "we", "ee", "re", "piecewise", "spline", "latent_spline"};
+
+/// Both of a Lifetime's parts, differentiated in each parameter.
+struct LifetimeSlopes {
+  std::array<double, kMaxParameters> log_survival;
+  std::array<double, kMaxParameters> log_hazard;
+};
+
+class Distribution {
+ public:
+  /// `name` is one of kFamilyNames. `knot_times` suit the family: see knots_suit.
+  explicit Distribution(std::string_view name, std::vector<double> knot_times = {});
+
+  const FamilyInfo& info() const { return *info_; }
+  std::size_t index() const { return index_; }
+  bool is_spline() const { return info_->knots >= KnotRule::spline; }
+
+  const std::vector<double>& knot_times() const { return knot_times_; }
+  /// As the family's formula takes them: on the log scale for a spline.
+  Knots knots() const { return knots_; }
+
+  std::size_t parameter_count() const;
+  /// Those after the latency predictor.
+  std::vector<std::string> parameter_names() const;
+
+  /// Each takes a time above 0 and its log.
+  double log_survival(double time, double log_time, const double* parameters) const;
+  double log_hazard(double time, double log_time, const double* parameters) const;
+  LifetimeSlopes slopes(double time, double log_time, const double* parameters) const;
+
+  /// A spline's value and slope at a log time.
+  std::array<double, 2> spline(double log_time, const double* parameters) const;
+
+ private:
+  std::size_t index_;
+  const FamilyInfo* info_;
+  std::vector<double> knot_times_;
+  std::vector<double> knots_;
+};
+
+const FamilyInfo& family_info(std::string_view name);
+
+/// Whether the times rise strictly from above 0, and there are as many as the rule can take.
+bool knots_suit(KnotRule rule, Knots times);
+
+}  // namespace plateau

@@ -1,0 +1,98 @@
+#include "estimators/parametric/likelihood.hpp"
+
+#include <cmath>
+
+namespace plateau {
+
+/// Indexed as the row kernel's variables are, where 0 is the incidence even in a model without it.
+struct ParametricLikelihood::Workspace {
+  explicit Workspace(const ParametricForm& form)
+      : first_variable(form.has_cure() ? 0 : 1),
+        predictors(form.distribution->parameter_count() + 1),
+        score(predictors.size()),
+        information(pair_index(predictors.size(), 0)) {}
+
+  std::size_t first_variable;
+  Buffer<BlockValues> predictors;
+  Buffer<BlockValues> score;
+  Buffer<BlockValues> information;
+};
+
+double ParametricLikelihood::evaluate_block(std::span<const double> coefficients, double barrier, Range rows,
+                                            Workspace& space) const {
+  for (std::size_t p = 0; p < design_->predictors().size(); ++p) {
+    design_->evaluate(p, rows, coefficients, space.predictors[space.first_variable + p].data());
+  }
+  const auto from = [&](const Buffer<double>& values) { return values.empty() ? nullptr : &values[rows.begin]; };
+  const ParametricRows block{.count = rows.size(),
+                             .time = from(outcomes_->time),
+                             .event = from(outcomes_->event),
+                             .weight = &design_->weights()[rows.begin],
+                             .upper = from(outcomes_->upper),
+                             .entry = from(outcomes_->entry),
+                             .expected = from(outcomes_->expected),
+                             .predictors = space.predictors.data(),
+                             .barrier = barrier};
+  return PLATEAU_DISPATCH(choose_isa(job_->simd()), compiled_parametric_rows)(form_, block, {space.score, space.information});
+}
+
+double ParametricLikelihood::evaluate(std::span<const double> coefficients, double barrier, NewtonSystem& system) const {
+  const std::size_t row_count = design_->row_count();
+  const std::size_t grain = chunk_rows(row_count, coefficients.size());
+  std::vector<std::pair<double, NewtonSystem>> parts((row_count + grain - 1) / grain);
+  job_->for_ranges(row_count, grain, [&](Range chunk) {
+    Workspace space(form_);
+    NewtonSystem sum(coefficients.size());
+    double value = 0;
+    for_each_block(chunk, [&](Range rows) {
+      value += evaluate_block(coefficients, barrier, rows, space);
+      for (std::size_t p = 0; p < design_->predictors().size(); ++p) {
+        const std::size_t variable = space.first_variable + p;
+        design_->add_gradient(p, rows, space.score[variable].data(), sum.gradient);
+        for (std::size_t q = 0; q <= p; ++q) {
+          const BlockValues& weights = space.information[pair_index(variable, space.first_variable + q)];
+          design_->add_information(p, q, rows, weights.data(), sum.information);
+        }
+      }
+    });
+    parts[chunk.begin / grain] = {value, std::move(sum)};
+  });
+  system = NewtonSystem(coefficients.size());
+  double total = 0;
+  for (const auto& [value, sum] : parts) {
+    total += value;
+    system.add(sum);
+  }
+  system.information.mirror_lower();
+  return std::isfinite(total) && system.is_finite() ? total : kMissing;
+}
+
+Matrix ParametricLikelihood::cluster_score_products(std::span<const double> coefficients, std::span<const uint32_t> cluster,
+                                                    std::size_t cluster_count) const {
+  Matrix scores(cluster_count, coefficients.size());
+  Workspace space(form_);
+  for_each_block({0, design_->row_count()}, [&](Range rows) {
+    evaluate_block(coefficients, 0, rows, space);
+    std::size_t j = 0;
+    for (std::size_t p = 0; p < design_->predictors().size(); ++p) {
+      const BlockValues& score = space.score[space.first_variable + p];
+      for (const double* column : design_->predictors()[p].columns) {
+        for (std::size_t i = rows.begin; i < rows.end; ++i) scores(cluster[i], j) += score[i - rows.begin] * column[i];
+        ++j;
+      }
+    }
+  });
+
+  std::vector<const double*> columns;
+  for (std::size_t j = 0; j < scores.columns(); ++j) columns.push_back(scores.column(j).data());
+  BlockValues ones;
+  ones.fill(1);
+  Matrix products(columns.size(), columns.size());
+  for_each_block({0, cluster_count}, [&](Range rows) {
+    design_->kernels().add_cross({columns, rows}, ones.data(), {columns, rows}, {&products, 0, 0});
+  });
+  products.mirror_lower();
+  return products;
+}
+
+}  // namespace plateau

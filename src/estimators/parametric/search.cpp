@@ -1,0 +1,94 @@
+#include "estimators/parametric/search.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "design/thinning.hpp"
+
+namespace plateau {
+namespace {
+
+class Search {
+ public:
+  Search(const Climber& climber, const SearchPlan& plan) : climber_(&climber), plan_(&plan) {}
+
+  /// A large sample starts from the best fit to a thinned one, if that fit is clear.
+  Summit run(const ParametricLikelihood& likelihood) const {
+    if (std::optional<ThinnedRows> kept = thin(likelihood.design(), likelihood.outcomes().event)) {
+      Job& job = likelihood.job();
+      const DesignMatrix design(likelihood.design(), kept->rows, std::move(kept->weights), job);
+      const ParametricOutcomes outcomes = likelihood.outcomes().select(kept->rows, job);
+      const Summit thinned = run({likelihood.form(), design, outcomes, job});
+      if (thinned.is_clear()) {
+        Summit summit = climber_->climb(likelihood, thinned.coefficients, plan_->fixed);
+        if (summit.is_clear()) return summit;
+      }
+    }
+    return try_starts(likelihood);
+  }
+
+ private:
+  Summit try_starts(const ParametricLikelihood& likelihood) const {
+    const ParametricForm& form = likelihood.form();
+    const std::vector<Start> starts = form.distribution->info().starts(plan_->events, form.distribution->knots());
+    Summit best;
+    best.result.value = kMissing;
+    for (const double cure : {std::clamp(plan_->plateau, 0.05, 1 - 1e-9), plan_->plateau / 4 + 0.01, (1 + plan_->plateau) / 2}) {
+      for (const Start& start : starts) {
+        Summit summit = climb_from(likelihood, start, cure);
+        if (is_better(summit.result, best.result)) best = std::move(summit);
+        if (!plan_->start.empty()) return best;
+      }
+      // With a good plateau the cure fraction is not in doubt, and other guesses end at the same place.
+      if (!form.has_cure() || (best.is_clear() && plan_->well_followed)) break;
+    }
+    return best;
+  }
+
+  Summit climb_from(const ParametricLikelihood& likelihood, const Start& start, double cure) const {
+    const Encoding& encoding = climber_->encoding();
+    const std::size_t first = likelihood.form().has_cure() ? 1 : 0;
+    std::vector<double> coefficients(encoding.coefficient_count());
+    if (first == 1) set_constant(0, predictor_for_cure(likelihood.form().link, cure), coefficients);
+    for (std::size_t j = 0; j < start.values.size(); ++j) set_constant(first + j, start.values[j], coefficients);
+    if (!plan_->start.empty()) {
+      assign_coefficients(encoding, plan_->start, coefficients);
+      return climber_->climb(likelihood, std::move(coefficients), plan_->fixed);
+    }
+
+    CoefficientValues nested = plan_->fixed;
+    const std::vector<double> shown = to_user_scale(encoding, coefficients);
+    for (const std::size_t parameter : start.held) {
+      for (std::size_t j = encoding.first_coefficient(first + parameter); j < encoding.first_coefficient(first + parameter + 1); ++j) {
+        nested.emplace(j, shown[j]);
+      }
+    }
+    if (nested.size() == plan_->fixed.size()) return climber_->climb(likelihood, std::move(coefficients), nested);
+    const Summit inner = climber_->climb(likelihood, std::move(coefficients), nested);
+    Summit outer = climber_->climb(likelihood, inner.coefficients, plan_->fixed);
+    outer.result.iterations += inner.result.iterations;
+    return outer;
+  }
+
+  /// Makes a predictor equal `value` through its intercept or, failing that, the levels of the
+  /// factor that stands in for one.
+  void set_constant(std::size_t predictor, double value, std::vector<double>& coefficients) const {
+    const std::vector<DesignColumn>& columns = climber_->encoding().designs[predictor].columns;
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+      const bool is_level = columns[j].atoms.size() == 1 && columns[j].atoms[0].kind == Atom::Kind::level &&
+                            !columns[0].is_intercept() && columns[j].atoms[0].expression == columns[0].atoms[0].expression;
+      if (columns[j].is_intercept() || is_level) coefficients[climber_->encoding().first_coefficient(predictor) + j] = value;
+    }
+  }
+
+  const Climber* climber_;
+  const SearchPlan* plan_;
+};
+
+}  // namespace
+
+Summit search(const Climber& climber, const ParametricLikelihood& likelihood, const SearchPlan& plan) {
+  return Search(climber, plan).run(likelihood);
+}
+
+}  // namespace plateau

@@ -1,0 +1,19 @@
+// Chooses where to climb from, so that a fit needs no starting values.
+#pragma once
+
+#include "estimators/parametric/climb.hpp"
+
+namespace plateau {
+
+struct SearchPlan {
+  EventTimes events;
+  double plateau = 0;        ///< the first guess at the cure fraction
+  bool well_followed = true;
+  CoefficientValues fixed;
+  CoefficientValues start;   ///< the user's own; with any, no other start is tried
+};
+
+/// The highest of the maxima found.
+Summit search(const Climber& climber, const ParametricLikelihood& likelihood, const SearchPlan& plan);
+
+}  // namespace plateau

@@ -1,0 +1,161 @@
+#include "evaluation/compare.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "estimators/fit.hpp"
+#include "estimators/parametric/fit.hpp"
+#include "estimators/parametric/setup.hpp"
+#include "evaluation/likelihood_ratio.hpp"
+
+namespace plateau {
+namespace {
+
+struct Candidate {
+  std::string family;
+  std::string structure;
+  std::optional<Model> model = {};
+  std::string problem = {};
+  double p_no_cure = kMissing;
+
+  double statistic(std::string_view name) const { return model ? model->report.statistics.first_number(name) : kMissing; }
+};
+
+/// Checks each item of a list as a value of `single`.
+std::vector<std::string> read_list(OptionReader& options, const Option& list, const Option& single) {
+  if (options.is_set(single)) fail(Fault::option, "Option ", single.name, " does not apply to compare. Use ", list.name, ".");
+  std::vector<std::string> items = split_list(lower_case(options.text(list)));
+  if (items.size() == 1 && items[0] == "all") {
+    items.assign(single.choices.begin(), single.choices.end());
+    std::erase(items, "cox");
+  }
+  for (const std::string& item : items) Options().set(single, item);
+  if (std::ranges::count(items, "cox") + std::ranges::count(items, "") > 0) {
+    fail(Fault::option, "Option ", list.name, " cannot list cox or an empty name. A step baseline's likelihood is on another scale.");
+  }
+  return items;
+}
+
+/// Leaves out the options that only other candidates can use.
+Options options_for(const Candidate& candidate, const Options& shared) {
+  Options options = shared;
+  options.set(kLatencyModels, "");
+  options.set(kStructures, "");
+  options.set(kLatencyModel, candidate.family);
+  options.set(kStructure, candidate.structure);
+  if (candidate.structure == "none") {
+    options.set(kIncidence, "");
+    options.set(kLink, "");
+  }
+  if (family_info(candidate.family).knots == KnotRule::none) {
+    for (const Option* option : {&kDf, &kKnots, &kTimeVarying}) options.set(*option, "");
+  }
+  return options;
+}
+
+/// The rows that the fullest model can use. Criteria from different rows would not be comparable.
+std::optional<Table> common_rows(const Table& data, const Options& options, const std::vector<Candidate>& candidates, Job& job) {
+  const auto fullness = [](const Candidate& c) { return std::pair(c.structure != "none", family_info(c.family).knots != KnotRule::none); };
+  const Candidate& fullest = *std::ranges::max_element(candidates, {}, fullness);
+  const Options own = options_for(fullest, options);
+  OptionReader reader(own);
+  const Buffer<uint32_t> rows = parametric_rows(fullest.family, data, reader, job);
+  if (rows.size() == data.row_count()) return std::nullopt;
+  Table table;
+  for (const Column& column : data.columns()) table.add(column.select(rows));
+  return table;
+}
+
+/// Passes each fit's progress on as a share of the whole.
+struct ProgressShare {
+  const Options* outer;
+  double done;
+  double count;
+
+  static int32_t relay(void* payload, const char* stage, double fraction) {
+    const auto& [outer, done, count] = *static_cast<ProgressShare*>(payload);
+    return outer->progress(outer->progress_payload, stage, (done + fraction) / count);
+  }
+};
+
+void fit_all(const Table& data, const Options& shared, std::vector<Candidate>& candidates) {
+  std::optional<Error> first_error;
+  ProgressShare progress{&shared, 0, static_cast<double>(candidates.size())};
+  for (Candidate& candidate : candidates) {
+    Options options = options_for(candidate, shared);
+    if (shared.progress != nullptr) options.progress = ProgressShare::relay;
+    options.progress_payload = &progress;
+    try {
+      candidate.model = fit(data, options);
+    } catch (const Error& error) {
+      if (error.fault() == Fault::cancelled) throw;
+      candidate.problem = error.what();
+      if (!first_error) first_error = error;
+    }
+    progress.done += 1;
+  }
+  if (first_error && std::ranges::none_of(candidates, [](const Candidate& c) { return c.model.has_value(); })) throw Error(*first_error);
+}
+
+void test_for_cure(std::vector<Candidate>& candidates) {
+  for (Candidate& with : candidates) {
+    for (const Candidate& without : candidates) {
+      const bool pair = with.structure == "mixture" && without.structure == "none" && with.family == without.family;
+      if (pair && with.model && without.model && why_not_nested(*without.model, *with.model).empty()) {
+        with.p_no_cure = likelihood_ratio_test(*without.model, *with.model).first_number("p");
+      }
+    }
+  }
+}
+
+std::string remarks(const Candidate& candidate) {
+  if (!candidate.model) return candidate.problem;
+  std::vector<std::string> codes;
+  for (const Warning& warning : candidate.model->report.warnings) codes.push_back(warning.code);
+  return join(codes);
+}
+
+Table ranked_table(std::vector<Candidate>& candidates, double dropped) {
+  std::ranges::stable_sort(candidates, {}, [](const Candidate& c) { return c.model ? c.statistic("aic") : kInfinity; });
+  Table table;
+  table.add(column_of("latency_model", candidates, &Candidate::family));
+  table.add(column_of("structure", candidates, &Candidate::structure));
+  for (const char* name : {"n", "parameters", "loglik", "aic", "bic", "hqic"}) {
+    table.add(column_of(name, candidates, [&](const Candidate& c) { return c.statistic(name); }));
+  }
+  for (const char* name : {"aic", "bic", "hqic"}) {
+    table.add(column_of(concat(name, "_rank"), candidates, [&](const Candidate& c) {
+      const auto better = std::ranges::count_if(candidates, [&](const Candidate& other) { return other.statistic(name) < c.statistic(name) - 1e-6; });
+      return c.model ? static_cast<double>(better + 1) : kMissing;
+    }));
+  }
+  for (const std::string_view name : {"estimate", "se", "lower", "upper"}) {
+    table.add(column_of(name == "estimate" ? "cure" : concat("cure_", name), candidates,
+                        [&](const Candidate& c) { return c.model ? c.model->report.cure_fraction.first_number(name) : kMissing; }));
+  }
+  table.add(column_of("p_no_cure", candidates, &Candidate::p_no_cure));
+  table.add(column_of("dropped", candidates, [dropped](const Candidate&) { return dropped; }));
+  table.add(column_of("optimum", candidates, [](const Candidate& c) {
+    return c.model ? c.model->report.statistics.at("optimum", "compare").cell_text(0) : "failed";
+  }));
+  table.add(column_of("remarks", candidates, remarks));
+  return table;
+}
+
+}  // namespace
+
+Table compare(const Table& data, const Options& options) {
+  OptionReader reader(options);
+  Job job(reader);
+  std::vector<Candidate> candidates;
+  for (const std::string& family : read_list(reader, kLatencyModels, kLatencyModel)) {
+    for (const std::string& structure : read_list(reader, kStructures, kStructure)) candidates.push_back({family, structure});
+  }
+  const std::optional<Table> complete = common_rows(data, options, candidates, job);
+  fit_all(complete ? *complete : data, options, candidates);
+  test_for_cure(candidates);
+  return ranked_table(candidates, complete ? static_cast<double>(data.row_count() - complete->row_count()) : 0);
+}
+
+}  // namespace plateau

@@ -1,0 +1,47 @@
+#include "model/patients.hpp"
+
+#include "design/outcomes.hpp"
+
+namespace plateau {
+namespace {
+
+/// A coding given now replaces the model's own, whichever of the two lists each uses.
+EventCoding event_coding(OptionReader& options) {
+  const bool given = options.is_set(kEventValues) || options.is_set(kCensorValues);
+  const auto list = [&](const Option& option) { return given && !options.is_set(option) ? "" : options.text(option); };
+  return {list(kEventValues), list(kCensorValues)};
+}
+
+}  // namespace
+
+Patients::Patients(const Inquiry& inquiry, const Table& table, OptionReader& options)
+    : inquiry_(&inquiry), size_(table.row_count()), columns_(inquiry.inputs.size()) {
+  for (const std::size_t i : inquiry.needed) {
+    const Column& column = table.at(inquiry.inputs[i].name, "the model");
+    if (i == inquiry.event_input) {
+      columns_.bind(i, column, event_coding(options).flags(column));
+    } else {
+      columns_.bind(i, inquiry.inputs[i], column);
+    }
+  }
+}
+
+std::string Patients::explain(std::size_t row, RowStatus status) const {
+  for (const std::size_t i : inquiry_->needed) {
+    const Input& input = inquiry_->inputs[i];
+    if (input.check(columns_.values(i)[row]) != status) continue;
+    switch (status) {
+      case RowStatus::missing_value:
+        return concat(input.name, " is missing");
+      case RowStatus::unknown_level:
+        return concat(input.name, " has unknown level ", columns_.source(i).cell_text(row));
+      case RowStatus::outside_range:
+        return concat(input.name, " is outside the fitted range, ", format_rounded(input.minimum, 6), " to ", format_rounded(input.maximum, 6));
+      default:
+        return concat(input.name, " cannot be ", columns_.source(i).cell_text(row));
+    }
+  }
+  return status == RowStatus::invalid_value ? "the model is undefined for these values" : "";
+}
+
+}  // namespace plateau
