@@ -60,7 +60,7 @@ Lifetime<J> nearly_normal_gamma(const J& w, const J& q) {
 template <class J>
 Lifetime<J> standard_generalised_gamma(const J& w, const J& q) {
   const double size = std::abs(value_of(q));
-  if (size < 0.1 && size * std::abs(value_of(w)) < 0.5) return nearly_normal_gamma(w, q);
+  if (size < 0.08 && size * std::abs(value_of(w)) < 0.35) return nearly_normal_gamma(w, q);
   const bool rising = value_of(q) > 0;
   const J log_size = log(rising ? q : -q);
   const J shape = reciprocal(q * q);

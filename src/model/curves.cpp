@@ -55,14 +55,16 @@ Curves::Local Curves::log_survival_jet(Group group, double hazard) const {
   if (!model_->has_cure() || (group == Group::uncured && structure == Structure::mixture)) return log_latency;
   const Shares<Local> split = shares();
   Local jet = log_population_survival(structure, split, log_latency);
+  double fall = -std::exp(split.log_uncured.value) * std::expm1(-hazard);
   if (group == Group::uncured) {
     // (S - (1 - p)) / p, where S - (1 - p) = S (1 - (1 - p)^Su).
     const Local log_remaining = log(-split.log_cured) + log_latency;
-    return jet + chain(log_remaining, extreme_value_tails(log_remaining.value).lower) - split.log_uncured;
+    fall = -std::expm1(jet.value) * std::exp(-split.log_uncured.value);
+    jet = jet + chain(log_remaining, extreme_value_tails(log_remaining.value).lower) - split.log_uncured;
+  } else if (structure == Structure::nonmixture) {
+    return jet;
   }
-  // Near 1, the log of a sum has lost the digits that matter.
-  const double fall = -std::exp(split.log_uncured.value) * std::expm1(-hazard);
-  if (structure == Structure::mixture && fall < 0.5) jet.value = std::log1p(-fall);
+  if (fall < 0.5) jet.value = std::log1p(-fall);  // near 1, a sum of logs has lost the digits that matter
   return jet;
 }
 

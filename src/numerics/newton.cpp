@@ -58,7 +58,6 @@ NewtonResult maximise(NewtonProblem& problem, const NewtonSettings& settings, Jo
   while (true) {
     job.report("Fitting", 0.95 - 0.8 * std::pow(0.75, result.iterations));
     const NewtonStep step = problem.accept_and_plan();
-    if (getenv("TRACE")) fprintf(stderr, "it %d value %.12f dec %.3g reach %.3g concave %d radius %g\n", result.iterations, result.value, step.decrement, step.reach, step.concave, radius);
 const bool settled = settings.rough ? step.reach < kRoughReach
                                         : step.decrement < tolerance && step.reach < kSettledReach;
     if (settled && step.concave) {

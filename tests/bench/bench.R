@@ -22,6 +22,21 @@ standard <- function() {
   }
 }
 
+parametric <- function() {
+  targets <- c(weibull = 1, loglogistic = 1, gompertz = 1, lognormal = 2, gamma = 10, gengamma = 10,
+               piecewise = NA, spline = NA)
+  for (rows in c(300, 1e6)) {
+    data <- simulate_design(rows)
+    path <- write_data(data)
+    cox <- coxph_seconds(data)
+    for (family in names(targets)) {
+      ours <- timer("fit", path, both_parts, paste0("latency_model=", family))
+      report(sprintf("%s mixture, %g rows", family, rows), ours[1], cox, "coxph.fit", if (rows == 1e6) targets[[family]] else NA)
+      if (rows == 1e6 && family %in% c("weibull", "gengamma")) report("  working memory", ours[2], 1, "input table", 3, "table")
+    }
+  }
+}
+
 shapes <- function() {
   rows <- 1e5
   cases <- list("heavy ties" = simulate_design(rows, digits = 0),
@@ -62,10 +77,11 @@ predicting <- function() {
   data <- simulate_design(1e6)
   path <- write_data(data)
   cox <- coxph_seconds(data)
-  report("10^6 rows' survival at 10 times",
-         timer("predict", path, both_parts, "--", questions[[3]], "intervals=false")[1], cox, "coxph.fit")
-  report("10^6 rows' survival at one time, with intervals",
-         timer("predict", path, both_parts, "--", questions[[2]])[1], cox, "coxph.fit")
+  for (model in c("cox", "weibull")) {
+    seconds <- function(...) timer("predict", path, both_parts, paste0("latency_model=", model), "--", ...)[1]
+    report(paste("10^6 rows' survival at 10 times,", model), seconds(questions[[3]], "intervals=false"), cox, "coxph.fit", 0.5)
+    report("  at one time, with intervals", seconds(questions[[2]]), cox, "coxph.fit")
+  }
 }
 
 # A cure peer runs only if it is already installed. Otherwise its recorded time stands in.
@@ -82,6 +98,12 @@ cure_peers <- function() {
   peer <- peer_seconds("intsurv", 0.016, function() intsurv::cox_cure.fit(x, x, data$FAILTIME, data$FAILCENS))
   ours <- timer("fit", path, both_parts, "time=FAILTIME", "event=FAILCENS")[1]
   report("Cox mixture, e1684", ours, peer[[1]], peer[[2]], 1 / 40)
+  peer <- peer_seconds("flexsurvcure", 0.308, function() {
+    flexsurvcure::flexsurvcure(survival::Surv(FAILTIME, FAILCENS) ~ TRT + SEX + AGE, data = data,
+                               anc = list(scale = ~ TRT + SEX + AGE), dist = "weibull")
+  })
+  ours <- timer("fit", path, both_parts, "time=FAILTIME", "event=FAILCENS", "latency_model=weibull")[1]
+  report("Weibull mixture, e1684", ours, peer[[1]], peer[[2]], 1 / 500)
 
   data <- simulate_design(1e4)
   x <- as.matrix(data[-(1:2)])
@@ -90,6 +112,6 @@ cure_peers <- function() {
 }
 
 sections <- commandArgs(trailingOnly = TRUE)
-if (length(sections) == 0) sections <- c("standard", "shapes", "reading", "predicting", "cure_peers")
+if (length(sections) == 0) sections <- c("standard", "parametric", "shapes", "reading", "predicting", "cure_peers")
 cat(sprintf("%-50s %15s %22s %8s  %s\n", "", "plateau", "against", "ratio", "target"))
 for (section in sections) get(section)()

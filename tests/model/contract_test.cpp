@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "helpers/fits.hpp"
+#include "helpers/specimens.hpp"
 #include "support/text.hpp"
 
 using namespace testing;
@@ -11,13 +11,6 @@ using namespace testing;
 namespace {
 
 constexpr std::size_t kRows = 1200;
-
-Texts choices_of(const std::string& option) {
-  const Table all = plateau::describe_options();
-  const Texts names = all.texts("name");
-  return plateau::split_list(all.texts(
-      "choices")[static_cast<std::size_t>(std::ranges::find(names, option) - names.begin())]);
-}
 
 /// Each latency with each structure, the links taken in turn; and Cox's with every link.
 std::vector<Settings> registered_models() {
@@ -41,32 +34,24 @@ std::vector<Settings> registered_models() {
   return models;
 }
 
+int time_dimension(const std::string& quantity) {
+  const auto names = [&](const char* part) { return quantity.find(part) != std::string::npos; };
+  if (names("quantile") || names("rmst") || names("mean") || names("time_to")) return 1;
+  return (names("hazard") && !names("cumulative")) || names("density") ? -1 : 0;
+}
+
 /// Every prediction that the model does not refuse by name: estimates, then limits.
-Numbers answers(const Model& model, const Table& patients, double unit = 1,
-                const Settings& more = {}) {
+Numbers answers(const Model& model, const Table& patients, double unit = 1) {
   Numbers all;
   for (const std::string& quantity : choices_of("quantity")) {
-    if (quantity == "auto" || quantity.ends_with("_predictor")) continue;
-    Settings question = more + Settings{{"quantity", quantity},
-                                        {"survived", plateau::concat(0.3 * unit)},
-                                        {"times", plateau::concat(0.7 * unit, ",", 2 * unit)}};
-    while (true) {
-      try {
-        const Table result = predict(model, patients, question);
-        const bool is_time = quantity.find("quantile") != std::string::npos ||
-                             quantity.find("rmst") != std::string::npos;
-        for (const char* column : {"estimate", "lower", "upper"}) {
-          for (const double value : result.numbers(column))
-            all.push_back(is_time ? value / unit : value);
-        }
-        break;
-      } catch (const plateau::Error& refusal) {
-        const std::string message = refusal.what();
-        REQUIRE_EQ(refusal.status(), PLATEAU_ERROR_OPTION);
-        if (message.starts_with("Quantity " + quantity)) break;
-        REQUIRE_EQ(question.erase(message.substr(7, message.find(' ', 7) - 7)),
-                   1);  // "Option times..."
-      }
+    if (quantity == "auto" || quantity == "life_years" || quantity.ends_with("_predictor")) continue;
+    const Settings question = answerable(model, patients,
+        {{"quantity", quantity}, {"survived", plateau::concat(0.3 * unit)}, {"horizon", plateau::concat(5 * unit)},
+         {"times", plateau::concat(0.7 * unit, ",", 2 * unit)}});
+    if (question.empty()) continue;
+    const Table result = predict(model, patients, question);
+    for (const char* column : {"estimate", "lower", "upper"}) {
+      for (const double value : result.numbers(column)) all.push_back(value / std::pow(unit, time_dimension(quantity)));
     }
   }
   return all;
@@ -91,9 +76,34 @@ void check_shape(const Model& model, const Table& patient, bool has_cure) {
   }
 }
 
+/// On a ridge or a bound there is no one point to agree on, only the curve and its likelihood.
+bool is_interior(const Model& model) { return !warns(model, "not_identified") && !warns(model, "at_bound"); }
+
+void check_same_answers(const Model& one, const Table& its_patients, double unit, const Model& other, const Table& patients) {
+  if (is_interior(other)) {
+    CHECK_CLOSE(answers(one, its_patients, unit), answers(other, patients), 1e-6, 1e-6);
+  } else {
+    CHECK_CLOSE(predict(one, its_patients, {{"times", plateau::concat(unit)}}).numbers("estimate"),
+                predict(other, patients, {{"times", "1"}}).numbers("estimate"), 1e-4);
+  }
+}
+
 void check_same_fit(const Model& one, const Model& other, const Table& patients) {
-  CHECK_CLOSE(statistic(one, "bic"), statistic(other, "bic"), 1e-6);
-  CHECK_CLOSE(answers(one, patients), answers(other, patients), 1e-6, 1e-6);
+  CHECK_CLOSE(statistic(one, "bic"), statistic(other, "bic"), is_interior(other) ? 1e-6 : 1e-3);
+  check_same_answers(one, patients, 1, other, patients);
+}
+
+/// Outcomes from the model's own family, so that it has a maximum to find.
+Columns data_for(const Settings& settings) {
+  Columns data = Truth{}.simulate(kRows, 11);
+  for (const Specimen& specimen : specimens()) {
+    if (specimen.family != settings.at("latency_model")) continue;
+    const bool has_cure = settings.at("structure") != "none" || specimen.family == "latent_spline";
+    const Table outcomes = (has_cure ? specimen.model("mixture", "cure = 0.45") : specimen.model("none"))
+                               .simulate(table_of(data), {{"follow_up", "15"}, {"accrual", "12"}});
+    for (const char* column : {"time", "event"}) data[column] = outcomes.numbers(column);
+  }
+  return data;
 }
 
 void check_invariances(const Settings& settings, const Model& model, const Columns& data,
@@ -116,8 +126,7 @@ void check_invariances(const Settings& settings, const Model& model, const Colum
     for (double& age : columns["age"]) age = 1e6 * age + 5e7;
     return table_of(columns);
   };
-  CHECK_CLOSE(answers(fit(in_other_units(data), settings), in_other_units(patients), 365.25),
-              answers(model, table_of(patients)), 1e-6, 1e-6);
+  check_same_answers(fit(in_other_units(data), settings), in_other_units(patients), 365.25, model, table_of(patients));
   check_same_fit(fit(table_of(data), settings + Settings{{"simd", "false"}}), model,
                  table_of(patients));
 }
@@ -125,18 +134,20 @@ void check_invariances(const Settings& settings, const Model& model, const Colum
 }  // namespace
 
 TEST_CASE("every registered model keeps the contract") {
-  const Columns data = Truth{}.simulate(kRows, 11);
-  const Columns patients = select_rows(data, {0, 1, 2});
   int fitted = 0;
+  int interior = 0;
   for (const Settings& settings : registered_models()) {
     INFO(settings.at("latency_model"), " ", settings.at("structure"), " ",
          settings.contains("link") ? settings.at("link") : "");
+    const Columns data = data_for(settings);
+    const Columns patients = select_rows(data, {0, 1, 2});
     if (wrong_error([&] { fit(table_of(data), settings); },
                     {"Option ", settings.at("latency_model")})
             .empty())
       continue;
     ++fitted;
     const Model model = fit(table_of(data), settings + Settings{{"threads", "1"}});
+    interior += is_interior(model) ? 1 : 0;
     const Numbers expected = answers(model, table_of(patients));
     check_shape(model, table_of(select_rows(patients, {0})), settings.at("structure") != "none");
 
@@ -155,5 +166,6 @@ TEST_CASE("every registered model keeps the contract") {
 
     check_invariances(settings, model, data, patients);
   }
-  CHECK_GE(fitted, 5);
+  CHECK_GE(fitted, 64);
+  CHECK_GE(interior, 58);
 }

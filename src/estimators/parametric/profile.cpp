@@ -40,9 +40,24 @@ class Profile {
     std::vector<double> coefficients;
   };
 
+  /// A pushed slope pivots best about the covariate's mean or, for a rare indicator, about 0.
+  std::vector<double> warm_start(const Point& near) const {
+    const Encoding& encoding = climber_->encoding();
+    CoefficientValues all = fixed_;
+    const std::vector<double> shown = to_user_scale(encoding, near.coefficients);
+    for (std::size_t j = 0; j < shown.size(); ++j) all.emplace(j, shown[j]);
+    std::vector<double> about_mean = near.coefficients;
+    std::vector<double> about_zero = near.coefficients;
+    assign_coefficients(encoding, fixed_, about_mean);
+    assign_coefficients(encoding, all, about_zero);
+    NewtonSystem unused;
+    const double at_mean = likelihood_->evaluate(about_mean, 0, unused);
+    return std::isnan(at_mean) || likelihood_->evaluate(about_zero, 0, unused) > at_mean ? about_zero : about_mean;
+  }
+
   Point at(double value, const Point& near) {
     fixed_[index_] = value;
-    Summit found = climber_->climb(*likelihood_, near.coefficients, fixed_);
+    Summit found = climber_->climb(*likelihood_, warm_start(near), fixed_);
     const double fall = summit_->result.value - found.result.value;
     return {value, std::isnan(fall) ? kInfinity : std::sqrt(std::max(0.0, 2 * fall)), std::move(found.coefficients)};
   }

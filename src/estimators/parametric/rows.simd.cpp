@@ -103,6 +103,10 @@ class RowEvaluator {
   [[gnu::noinline]] void add_barrier() {
     const Pack weight = rows_->barrier;
     if (form_->distribution->is_spline()) add(J::variable(1, third_.value) * weight, third_, third_);
+    if (form_->distribution->info().knots == KnotRule::latent_spline) {
+      // Its hazard and survival vanish together at the bound, so it takes the density to feel it.
+      add(J::variable(1, survival_.value) * weight, survival_, survival_);
+    }
     if (form_->has_cure() && form_->link == Link::identity) {
       add((shares().log_cured + shares().log_uncured) * weight, survival_, survival_);
     }
