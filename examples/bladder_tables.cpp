@@ -13,10 +13,22 @@ struct Row {
   double printed_aic;
 };
 
-constexpr std::array<Row, 16> kPaper{{
-    {1, "ewe", 1197.211}, {1, "eee", 1197.489}, {1, "ere", 1197.514}, {1, "we", 1197.541}, {1, "ee", 1195.791}, {1, "re", 1226.276},
-    {2, "ewe", 1197.356}, {2, "eee", 1200.579}, {2, "ere", 1204.275}, {2, "we", 1200.389}, {2, "ee", 1198.502}, {2, "re", 1300.960},
-    {3, "ee", 1191.921}, {3, "frechet", 1193.983}, {3, "gmw", 1194.323}, {4, "ee", 1193.894}}};
+constexpr std::array<Row, 16> kPaper{{{1, "ewe", 1197.211},
+                                      {1, "eee", 1197.489},
+                                      {1, "ere", 1197.514},
+                                      {1, "we", 1197.541},
+                                      {1, "ee", 1195.791},
+                                      {1, "re", 1226.276},
+                                      {2, "ewe", 1197.356},
+                                      {2, "eee", 1200.579},
+                                      {2, "ere", 1204.275},
+                                      {2, "we", 1200.389},
+                                      {2, "ee", 1198.502},
+                                      {2, "re", 1300.960},
+                                      {3, "ee", 1191.921},
+                                      {3, "frechet", 1193.983},
+                                      {3, "gmw", 1194.323},
+                                      {4, "ee", 1193.894}}};
 
 /// Table 2 has no cure. Table 3 puts treatment in the incidence, and Table 4 in the latency too.
 plateau::Model fit(const plateau::Table& data, const Row& row) {
@@ -38,11 +50,13 @@ int main(int argc, char** argv) try {
     const plateau::Table statistics = fit(data, row).table("statistics");
     const double aic = statistics.numbers("aic")[0];
     const bool finite = statistics.texts("optimum")[0] == "interior";
-    std::printf("%5d  %-8s %11.3f %9.3f%s\n", row.table, row.family, row.printed_aic, aic, finite ? "" : "  no finite maximum");
+    std::printf("%5d  %-8s %11.3f %9.3f%s\n", row.table, row.family, row.printed_aic, aic,
+                finite ? "" : "  no finite maximum");
     at_least_as_good += aic < row.printed_aic + 0.0005 ? 1 : 0;  // to the printed digits
     unbounded += finite ? 0 : 1;
   }
-  std::printf("\n%d of 16 match or beat the printed AIC; %d have no finite maximum.\n", at_least_as_good, unbounded);
+  std::printf("\n%d of 16 match or beat the printed AIC; %d have no finite maximum.\n",
+              at_least_as_good, unbounded);
 
   plateau::Table arms;
   arms.add_numbers("rx", {2, 1});

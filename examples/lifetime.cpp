@@ -22,9 +22,11 @@ int main(int argc, char** argv) try {
   const plateau::Table ranking = plateau::compare(trial, trial_options(folder));
   const std::string best = ranking.texts("latency_model")[0];
   const std::string structure = ranking.texts("structure")[0];
-  std::cout << "Best of " << ranking.row_count() << " models by AIC: " << best << ", " << structure << "\n\n";
+  std::cout << "Best of " << ranking.row_count() << " models by AIC: " << best << ", " << structure
+            << "\n\n";
 
-  const plateau::Model model = plateau::Model::fit(trial, trial_options(folder).set("latency_model", best).set("structure", structure));
+  const plateau::Model model = plateau::Model::fit(
+      trial, trial_options(folder).set("latency_model", best).set("structure", structure));
   std::cout << model.summary();
 
   std::cout << "\nSurvival from all causes after 5, 10, 20 and 40 years:\n"
@@ -32,7 +34,8 @@ int main(int argc, char** argv) try {
 
   plateau::Options life_years{{"by", "arm"}, {"quantity", "life_years"}, {"discount", "0.035"}};
   std::cout << "\nLife-years, discounted at 3.5%:\n" << model.predict(trial, life_years).format();
-  std::cout << "\nGained by treatment:\n" << model.predict(trial, life_years.set("contrast", "difference")).format();
+  std::cout << "\nGained by treatment:\n"
+            << model.predict(trial, life_years.set("contrast", "difference")).format();
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

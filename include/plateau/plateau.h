@@ -300,13 +300,15 @@ PLATEAU_API plateau_status plateau_scorer_score(const plateau_scorer* scorer, co
 /** Fits each of the options "latency_models" with each of "structures" to the same rows, under the
  *  other options of a fit, and gives a row per model, best AIC first. A model that cannot be fitted
  *  gets a row that says why; the call fails, as plateau_fit does, only if none can. */
-PLATEAU_API plateau_status plateau_compare(const plateau_table* data, const plateau_options* options,
-                                           plateau_table** out);
+PLATEAU_API plateau_status plateau_compare(const plateau_table* data,
+                                           const plateau_options* options, plateau_table** out);
 
 /** Tests a model against a larger one that holds it, giving one row: statistic, df, boundary and p.
- *  @return PLATEAU_ERROR_ARGUMENT, with the reason, if they are not nested fits of the same rows. */
+ *  @return PLATEAU_ERROR_ARGUMENT, with the reason, if they are not nested fits of the same rows.
+ */
 PLATEAU_API plateau_status plateau_likelihood_ratio(const plateau_model* smaller,
-                                                    const plateau_model* larger, plateau_table** out);
+                                                    const plateau_model* larger,
+                                                    plateau_table** out);
 
 /** Makes a parametric model without fitting: the option "fixed" gives every coefficient.
  *  @param covariates  Gives the factors their levels. It may be NULL if there are no covariates.
@@ -324,8 +326,8 @@ PLATEAU_API plateau_status plateau_model_with_coefficients(const plateau_model* 
 /** Draws coefficients from their joint normal approximation: a row per draw, a column per
  *  coefficient. Draw k depends only on the option "seed" and on k.
  *  @return PLATEAU_ERROR_FIT if a coefficient has no finite estimate. */
-PLATEAU_API plateau_status plateau_model_draw(const plateau_model* model, const plateau_options* options,
-                                              plateau_table** out);
+PLATEAU_API plateau_status plateau_model_draw(const plateau_model* model,
+                                              const plateau_options* options, plateau_table** out);
 
 /** Evaluates a parametric model's log-likelihood on `data`, which has the outcome columns of its
  *  fit. There is a row per coefficient, with the columns part, term, value, loglik and score, and
@@ -335,8 +337,10 @@ PLATEAU_API plateau_status plateau_likelihood(const plateau_model* model, const 
 
 /** Simulates an outcome from any model for each row of `covariates`, which may be NULL if the model
  *  has none. The result has the columns time, event and cured, then those of `covariates`.
- *  @return PLATEAU_ERROR_DATA if a row cannot be scored, PLATEAU_ERROR_OPTION or PLATEAU_CANCELLED. */
-PLATEAU_API plateau_status plateau_simulate(const plateau_model* model, const plateau_table* covariates,
+ *  @return PLATEAU_ERROR_DATA if a row cannot be scored, PLATEAU_ERROR_OPTION or PLATEAU_CANCELLED.
+ */
+PLATEAU_API plateau_status plateau_simulate(const plateau_model* model,
+                                            const plateau_table* covariates,
                                             const plateau_options* options, plateau_table** out);
 
 #ifdef __cplusplus

@@ -224,7 +224,8 @@ class Model {
     return Model(detail::get<plateau_model*>(plateau_fit, data.handle(), options.handle()));
   }
   static Model specify(const Table& covariates, const Options& options) {
-    return Model(detail::get<plateau_model*>(plateau_specify, covariates.handle(), options.handle()));
+    return Model(
+        detail::get<plateau_model*>(plateau_specify, covariates.handle(), options.handle()));
   }
   static Model load(const std::string& path) {
     return Model(detail::get<plateau_model*>(plateau_model_load, path.c_str()));
@@ -252,16 +253,19 @@ class Model {
   }
 
   Model with_coefficients(const std::vector<double>& values) const {
-    return Model(detail::get<plateau_model*>(plateau_model_with_coefficients, handle(), values.data(), detail::count(values)));
+    return Model(detail::get<plateau_model*>(plateau_model_with_coefficients, handle(),
+                                             values.data(), detail::count(values)));
   }
   Table draw(const Options& options = {}) const {
     return Table(detail::get<plateau_table*>(plateau_model_draw, handle(), options.handle()));
   }
   Table likelihood(const Table& data, const Options& options = {}) const {
-    return Table(detail::get<plateau_table*>(plateau_likelihood, handle(), data.handle(), options.handle()));
+    return Table(
+        detail::get<plateau_table*>(plateau_likelihood, handle(), data.handle(), options.handle()));
   }
   Table simulate(const Table& covariates, const Options& options = {}) const {
-    return Table(detail::get<plateau_table*>(plateau_simulate, handle(), covariates.handle(), options.handle()));
+    return Table(detail::get<plateau_table*>(plateau_simulate, handle(), covariates.handle(),
+                                             options.handle()));
   }
 
   const plateau_model* handle() const { return handle_.get(); }
@@ -275,7 +279,8 @@ inline Table compare(const Table& data, const Options& options = {}) {
 }
 
 inline Table likelihood_ratio(const Model& smaller, const Model& larger) {
-  return Table(detail::get<plateau_table*>(plateau_likelihood_ratio, smaller.handle(), larger.handle()));
+  return Table(
+      detail::get<plateau_table*>(plateau_likelihood_ratio, smaller.handle(), larger.handle()));
 }
 
 inline Table describe_options() {

@@ -52,10 +52,12 @@ plateau_status plateau_options_set_numbers(plateau_options* options, const char*
   });
 }
 
-plateau_status plateau_options_set_table(plateau_options* options, const char* name, const plateau_table* table) {
+plateau_status plateau_options_set_table(plateau_options* options, const char* name,
+                                         const plateau_table* table) {
   return guarded([&] {
-    required(options, "options").options.set_table(find_option(required_text(name, "name")),
-                                                   std::make_shared<const Table>(required(table, "table").table));
+    required(options, "options")
+        .options.set_table(find_option(required_text(name, "name")),
+                           std::make_shared<const Table>(required(table, "table").table));
   });
 }
 

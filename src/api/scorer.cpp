@@ -1,8 +1,9 @@
+#include "model/scorer.hpp"
+
 #include <memory>
 
 #include "api/guard.hpp"
 #include "model/predict.hpp"
-#include "model/scorer.hpp"
 
 using namespace plateau;
 
@@ -11,7 +12,9 @@ namespace {
 static_assert(static_cast<int>(RowStatus::not_reached) == PLATEAU_ROW_NOT_REACHED &&
               static_cast<int>(RowStatus::invalid_value) == PLATEAU_ROW_INVALID_VALUE);
 
-const Inquiry& scorer_of(const plateau_scorer* scorer) { return required(scorer, "scorer").inquiry; }
+const Inquiry& scorer_of(const plateau_scorer* scorer) {
+  return required(scorer, "scorer").inquiry;
+}
 
 const Input& input_at(const plateau_scorer* scorer, int64_t input) {
   const std::span<const Input> inputs = scorer_of(scorer).inputs;
@@ -72,8 +75,7 @@ plateau_status plateau_scorer_score(const plateau_scorer* scorer, const double* 
                                     double* upper, int32_t* statuses, int64_t capacity) {
   return guarded([&] {
     const Inquiry& prepared = scorer_of(scorer);
-    if (input_count != std::ssize(prepared.inputs) ||
-        capacity < std::ssize(prepared.arguments)) {
+    if (input_count != std::ssize(prepared.inputs) || capacity < std::ssize(prepared.arguments)) {
       fail_on_lengths(prepared, input_count, capacity);
     }
     if (input_count > 0) required(inputs, "inputs");

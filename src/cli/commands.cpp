@@ -58,15 +58,18 @@ void print_model(const Model& model, const Arguments& arguments) {
 
 Model load_model(const Arguments& arguments) {
   Model model = Model::load(arguments.model_path);
-  return arguments.coefficients.empty() ? std::move(model) : model.with_coefficients(arguments.coefficients);
+  return arguments.coefficients.empty() ? std::move(model)
+                                        : model.with_coefficients(arguments.coefficients);
 }
 
 void make_model(Model (*make)(const Table&, const Options&), const Arguments& arguments) {
   std::error_code no_such_file;
   const auto life_table = arguments.options.find("life_table");
   if (std::filesystem::equivalent(arguments.save_path, arguments.data_path, no_such_file) ||
-      (life_table != arguments.options.end() && std::filesystem::equivalent(arguments.save_path, life_table->second, no_such_file))) {
-    throw Error(PLATEAU_ERROR_FILE, "--save names the data file. Choose another name for the model.");
+      (life_table != arguments.options.end() &&
+       std::filesystem::equivalent(arguments.save_path, life_table->second, no_such_file))) {
+    throw Error(PLATEAU_ERROR_FILE,
+                "--save names the data file. Choose another name for the model.");
   }
   ProgressBar bar(arguments.progress);
   const Options options = make_options(arguments.options, bar);
@@ -76,7 +79,8 @@ void make_model(Model (*make)(const Table&, const Options&), const Arguments& ar
   print_model(model, arguments);
 }
 
-void apply_model(const std::string& name, Table (Model::*apply)(const Table&, const Options&) const, const Arguments& arguments) {
+void apply_model(const std::string& name, Table (Model::*apply)(const Table&, const Options&) const,
+                 const Arguments& arguments) {
   ProgressBar bar(arguments.progress);
   const Options options = make_options(arguments.options, bar);
   const Model model = load_model(arguments);
@@ -101,9 +105,15 @@ void print_message(std::string message) {
 void run_fit(const Arguments& arguments) { make_model(Model::fit, arguments); }
 void run_specify(const Arguments& arguments) { make_model(Model::specify, arguments); }
 void run_show(const Arguments& arguments) { print_model(load_model(arguments), arguments); }
-void run_predict(const Arguments& arguments) { apply_model("predictions", &Model::predict, arguments); }
-void run_likelihood(const Arguments& arguments) { apply_model("likelihood", &Model::likelihood, arguments); }
-void run_simulate(const Arguments& arguments) { apply_model("simulation", &Model::simulate, arguments); }
+void run_predict(const Arguments& arguments) {
+  apply_model("predictions", &Model::predict, arguments);
+}
+void run_likelihood(const Arguments& arguments) {
+  apply_model("likelihood", &Model::likelihood, arguments);
+}
+void run_simulate(const Arguments& arguments) {
+  apply_model("simulation", &Model::simulate, arguments);
+}
 
 void run_compare(const Arguments& arguments) {
   ProgressBar bar(arguments.progress);
@@ -115,13 +125,15 @@ void run_compare(const Arguments& arguments) {
 
 void run_test(const Arguments& arguments) {
   const Model larger = Model::load(arguments.larger_model_path);
-  print_table("test", likelihood_ratio(load_model(arguments), larger), larger.table("warnings"), arguments.format);
+  print_table("test", likelihood_ratio(load_model(arguments), larger), larger.table("warnings"),
+              arguments.format);
 }
 
 void run_draw(const Arguments& arguments) {
   ProgressBar bar(arguments.progress);
   const Model model = load_model(arguments);
-  print_table("draws", model.draw(make_options(arguments.options, bar)), model.table("warnings"), arguments.format);
+  print_table("draws", model.draw(make_options(arguments.options, bar)), model.table("warnings"),
+              arguments.format);
 }
 
 void run_options(const Arguments& arguments) {

@@ -28,7 +28,8 @@ void add_library_flags(CLI::App& command, const std::string& call, Arguments& ar
   const auto helps = all.texts("help");
   for (std::size_t i = 0; i < names.size(); ++i) {
     const bool for_reading = calls[i].find("read") != std::string::npos;
-    const bool for_call = calls[i].find(call) != std::string::npos || (call == "compare" && calls[i].find("fit") != std::string::npos);
+    const bool for_call = calls[i].find(call) != std::string::npos ||
+                          (call == "compare" && calls[i].find("fit") != std::string::npos);
     const auto store = [&arguments, name = names[i], for_reading,
                         for_call](const std::string& value) {
       if (for_reading) arguments.reading[name] = value;
@@ -67,15 +68,18 @@ void add_model(CLI::App& command, Arguments& arguments) {
 }
 
 void add_table_flag(CLI::App& command, Arguments& arguments) {
-  command.add_option("--table", arguments.table,
-                     "Print one table in place of the summary: statistics, coefficients, cure_fraction, "
-                     "warnings, covariance, cholesky, profile, baseline, knots or inputs.");
+  command.add_option(
+      "--table", arguments.table,
+      "Print one table in place of the summary: statistics, coefficients, cure_fraction, "
+      "warnings, covariance, cholesky, profile, baseline, knots or inputs.");
 }
 
 /// The commands that make a model.
 void add_makers(CLI::App& app, Arguments& arguments) {
   CLI::App& fit = add_command(app, "fit", "Fit a model to a CSV file.", run_fit, arguments);
-  CLI::App& specify = add_command(app, "specify", "Write a model down: --fixed gives every coefficient.", run_specify, arguments);
+  CLI::App& specify =
+      add_command(app, "specify", "Write a model down: --fixed gives every coefficient.",
+                  run_specify, arguments);
   for (CLI::App* command : {&fit, &specify}) {
     add_data(*command, arguments)->required(command == &fit);
     command->add_option("--save", arguments.save_path, "Save the model to this file.");
@@ -86,14 +90,21 @@ void add_makers(CLI::App& app, Arguments& arguments) {
 
 /// The commands that apply a saved model to a CSV file.
 void add_appliers(CLI::App& app, Arguments& arguments) {
-  CLI::App& predict = add_command(app, "predict", "Predict for each row of a CSV file.", run_predict, arguments);
-  CLI::App& simulate = add_command(app, "simulate", "Simulate outcomes from a model.", run_simulate, arguments);
-  CLI::App& likelihood = add_command(app, "likelihood", "Give a model's log-likelihood, score and Hessian.", run_likelihood, arguments);
+  CLI::App& predict =
+      add_command(app, "predict", "Predict for each row of a CSV file.", run_predict, arguments);
+  CLI::App& simulate =
+      add_command(app, "simulate", "Simulate outcomes from a model.", run_simulate, arguments);
+  CLI::App& likelihood =
+      add_command(app, "likelihood", "Give a model's log-likelihood, score and Hessian.",
+                  run_likelihood, arguments);
   for (CLI::App* command : {&predict, &simulate, &likelihood}) {
     add_model(*command, arguments);
     add_data(*command, arguments)->required(command != &simulate);
-    command->add_option("--coefficients", arguments.coefficients, "Comma-separated values to use in place of the model's own.")
-        ->delimiter(',')->allow_extra_args(false);
+    command
+        ->add_option("--coefficients", arguments.coefficients,
+                     "Comma-separated values to use in place of the model's own.")
+        ->delimiter(',')
+        ->allow_extra_args(false);
     add_library_flags(*command, command == &likelihood ? "fit" : command->get_name(), arguments);
   }
 }
@@ -106,15 +117,19 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_model(show, arguments);
   add_table_flag(show, arguments);
 
-  CLI::App& compare = add_command(app, "compare", "Fit many distributions and rank them.", run_compare, arguments);
+  CLI::App& compare =
+      add_command(app, "compare", "Fit many distributions and rank them.", run_compare, arguments);
   add_data(compare, arguments)->required();
   add_library_flags(compare, "compare", arguments);
 
-  CLI::App& test = add_command(app, "test", "Test a model against a larger one, by likelihood ratio.", run_test, arguments);
+  CLI::App& test = add_command(
+      app, "test", "Test a model against a larger one, by likelihood ratio.", run_test, arguments);
   add_model(test, arguments);
-  test.add_option("larger", arguments.larger_model_path, "A saved model that holds the first.")->required();
+  test.add_option("larger", arguments.larger_model_path, "A saved model that holds the first.")
+      ->required();
 
-  CLI::App& draw = add_command(app, "draw", "Draw coefficients for a sensitivity analysis.", run_draw, arguments);
+  CLI::App& draw = add_command(app, "draw", "Draw coefficients for a sensitivity analysis.",
+                               run_draw, arguments);
   add_model(draw, arguments);
   add_library_flags(draw, "draw", arguments);
 

@@ -40,7 +40,9 @@ Background::Background(std::shared_ptr<const LifeTable> table, OptionReader& opt
                        .spelling = Spelling::date});
   }
   if (!table_->sexes.empty()) {
-    Input sex{.name = std::string(options.text(kSex)), .labels = table_->sexes, .spelling = Spelling::any_case};
+    Input sex{.name = std::string(options.text(kSex)),
+              .labels = table_->sexes,
+              .spelling = Spelling::any_case};
     sex.levels.resize(sex.labels.size());
     std::iota(sex.levels.begin(), sex.levels.end(), 0.0);
     inputs_.push_back(std::move(sex));
@@ -61,7 +63,8 @@ LifeCourse::LifeCourse(const Background& background, const double* person)
 double LifeCourse::age_ends(std::size_t age) const {
   const std::vector<double>& ages = background_->table_->ages;
   if (age + 1 == ages.size()) return kInfinity;
-  return (ages[age + 1] * background_->days_per_year_ - kSlack - age_) / background_->days_per_time_;
+  return (ages[age + 1] * background_->days_per_year_ - kSlack - age_) /
+         background_->days_per_time_;
 }
 
 double LifeCourse::year_ends(std::size_t year) const {
@@ -73,8 +76,8 @@ double LifeCourse::year_ends(std::size_t year) const {
 void LifeCourse::complete(Cell& cell) const {
   const LifeTable& table = *background_->table_;
   cell.end = std::min(age_ends(cell.age), year_ends(cell.year));
-  cell.hazard = table.daily_hazards[table.position(cell.age, cell.year, sex_)] * background_->days_per_time_ *
-                background_->multiplier_;
+  cell.hazard = table.daily_hazards[table.position(cell.age, cell.year, sex_)] *
+                background_->days_per_time_ * background_->multiplier_;
 }
 
 const LifeCourse::Cell& LifeCourse::move_to(double time) {

@@ -27,10 +27,11 @@ inline constexpr Option kDiagnosis{
     .default_value = "diagnosis",
     .help = "For a life table with years: the column of dates, or decimal years, at time zero."};
 
-inline constexpr Option kSex{.name = "sex",
-                             .calls = kFitCall | kPredictCall,
-                             .default_value = "sex",
-                             .help = "For a life table by sex: the column of sexes, spelt as there."};
+inline constexpr Option kSex{
+    .name = "sex",
+    .calls = kFitCall | kPredictCall,
+    .default_value = "sex",
+    .help = "For a life table by sex: the column of sexes, spelt as there."};
 
 inline constexpr Option kMortalityMultiplier{
     .name = "mortality_multiplier",

@@ -17,7 +17,6 @@ namespace {
 struct SharedColumn {
   const DesignColumn* definition;
   bool centred;
-  
 };
 
 class ColumnPool {
@@ -83,9 +82,12 @@ void compute_values(const DesignColumn& column, const Sample& sample,
                 column.value(sample.inputs.row(first_bad_row)));
 }
 
-double weighted_mean(const double* values, std::span<const double> weights, double total_weight, const BlockKernels& kernels) {
+double weighted_mean(const double* values, std::span<const double> weights, double total_weight,
+                     const BlockKernels& kernels) {
   double sum = 0;
-  for_each_block({0, weights.size()}, [&](Range rows) { kernels.add_dots({{&values, 1}, rows}, &weights[rows.begin], &sum); });
+  for_each_block({0, weights.size()}, [&](Range rows) {
+    kernels.add_dots({{&values, 1}, rows}, &weights[rows.begin], &sum);
+  });
   return sum / total_weight;
 }
 
@@ -120,8 +122,10 @@ std::vector<std::size_t> independent_columns(const Design& design, Matrix gram, 
   return kept;
 }
 
-Buffer<double> weights_in_order(const Outcomes& outcomes, std::span<const uint32_t> order, Job& job) {
-  return outcomes.weight ? gather(outcomes.weight->values(), order, job) : Buffer<double>(order.size(), 1.0);
+Buffer<double> weights_in_order(const Outcomes& outcomes, std::span<const uint32_t> order,
+                                Job& job) {
+  return outcomes.weight ? gather(outcomes.weight->values(), order, job)
+                         : Buffer<double>(order.size(), 1.0);
 }
 
 }  // namespace
@@ -134,26 +138,32 @@ Buffer<double> gather(std::span<const double> values, std::span<const uint32_t> 
   return result;
 }
 
-DesignMatrix::DesignMatrix(const Sample& sample, std::span<const uint32_t> order, AsEncoded /*tag*/, Job& job)
-    : kernels_(&block_kernels(choose_isa(job.simd()))), weights_(weights_in_order(sample.outcomes, order, job)) {
+DesignMatrix::DesignMatrix(const Sample& sample, std::span<const uint32_t> order, AsEncoded /*tag*/,
+                           Job& job)
+    : kernels_(&block_kernels(choose_isa(job.simd()))),
+      weights_(weights_in_order(sample.outcomes, order, job)) {
   fill(sample, order, false, job);
 }
 
 DesignMatrix::DesignMatrix(Sample& sample, std::span<const uint32_t> order, Job& job)
-    : kernels_(&block_kernels(choose_isa(job.simd()))), weights_(weights_in_order(sample.outcomes, order, job)) {
+    : kernels_(&block_kernels(choose_isa(job.simd()))),
+      weights_(weights_in_order(sample.outcomes, order, job)) {
   const std::vector<double> centres = fill(sample, order, true, job);
   sum_gram(job);
   for (std::size_t p = 0; p < predictors_.size(); ++p) {
     Design& design = sample.encoding.designs[p];
     PredictorColumns& predictor = predictors_[p];
-    for (std::size_t j = 0; j < design.offsets.size(); ++j) design.offsets[j].centre = centres[shared_position(predictor.offsets[j])];
-    for (std::size_t j = 0; j < design.columns.size(); ++j) design.columns[j].centre = centres[shared_position(predictor.columns[j])];
+    for (std::size_t j = 0; j < design.offsets.size(); ++j)
+      design.offsets[j].centre = centres[shared_position(predictor.offsets[j])];
+    for (std::size_t j = 0; j < design.columns.size(); ++j)
+      design.columns[j].centre = centres[shared_position(predictor.columns[j])];
     drop_dependent_columns(design, predictor, sample);
     predictor.first_coefficient = sample.encoding.first_coefficient(p);
   }
 }
 
-std::vector<double> DesignMatrix::fill(const Sample& sample, std::span<const uint32_t> order, bool find_centres, Job& job) {
+std::vector<double> DesignMatrix::fill(const Sample& sample, std::span<const uint32_t> order,
+                                       bool find_centres, Job& job) {
   const ColumnPool pool(sample.encoding);
   const std::vector<SharedColumn>& shared = pool.columns();
   const std::size_t stride = column_stride(order.size());
@@ -163,14 +173,18 @@ std::vector<double> DesignMatrix::fill(const Sample& sample, std::span<const uin
     const std::span<double> values(&values_[j * stride], order.size());
     compute_values(*shared[j].definition, sample, order, values.data());
     if (!shared[j].centred) return;
-    const double centre = find_centres ? weighted_mean(values.data(), weights_, sample.total_weight, *kernels_) : shared[j].definition->centre;
+    const double centre =
+        find_centres ? weighted_mean(values.data(), weights_, sample.total_weight, *kernels_)
+                     : shared[j].definition->centre;
     for (double& value : values) value -= centre;
     centres[j] = centre;
   });
   for (const Design& design : sample.encoding.designs) {
     PredictorColumns predictor{{}, {}, sample.encoding.first_coefficient(predictors_.size())};
-    for (const DesignColumn& column : design.columns) predictor.columns.push_back(&values_[pool.position(column) * stride]);
-    for (const DesignColumn& offset : design.offsets) predictor.offsets.push_back(&values_[pool.position(offset) * stride]);
+    for (const DesignColumn& column : design.columns)
+      predictor.columns.push_back(&values_[pool.position(column) * stride]);
+    for (const DesignColumn& offset : design.offsets)
+      predictor.offsets.push_back(&values_[pool.position(offset) * stride]);
     predictors_.push_back(std::move(predictor));
   }
   return centres;
@@ -180,14 +194,18 @@ std::size_t DesignMatrix::shared_position(const double* column) const {
   return static_cast<std::size_t>(column - values_.data()) / column_stride(row_count());
 }
 
-void DesignMatrix::drop_dependent_columns(Design& design, PredictorColumns& predictor, Sample& sample) const {
+void DesignMatrix::drop_dependent_columns(Design& design, PredictorColumns& predictor,
+                                          Sample& sample) const {
   Matrix gram(design.columns.size(), design.columns.size());
   for (std::size_t j = 0; j < gram.rows(); ++j) {
-    for (std::size_t i = 0; i < gram.rows(); ++i) gram(i, j) = gram_(shared_position(predictor.columns[i]), shared_position(predictor.columns[j]));
+    for (std::size_t i = 0; i < gram.rows(); ++i)
+      gram(i, j) =
+          gram_(shared_position(predictor.columns[i]), shared_position(predictor.columns[j]));
   }
   std::vector<DesignColumn> columns;
   std::vector<const double*> values;
-  for (const std::size_t j : independent_columns(design, std::move(gram), sample.total_weight, sample.warnings)) {
+  for (const std::size_t j :
+       independent_columns(design, std::move(gram), sample.total_weight, sample.warnings)) {
     columns.push_back(std::move(design.columns[j]));
     values.push_back(predictor.columns[j]);
   }
@@ -196,14 +214,17 @@ void DesignMatrix::drop_dependent_columns(Design& design, PredictorColumns& pred
 }
 
 Matrix DesignMatrix::gram(const Matrix& coupling) const {
-  std::vector<std::pair<std::size_t, std::size_t>> sources;  // each coefficient's predictor and column
+  std::vector<std::pair<std::size_t, std::size_t>>
+      sources;  // each coefficient's predictor and column
   for (std::size_t p = 0; p < predictors_.size(); ++p) {
-    for (const double* column : predictors_[p].columns) sources.emplace_back(p, shared_position(column));
+    for (const double* column : predictors_[p].columns)
+      sources.emplace_back(p, shared_position(column));
   }
   Matrix result(sources.size(), sources.size());
   for (std::size_t j = 0; j < sources.size(); ++j) {
     for (std::size_t i = 0; i < sources.size(); ++i) {
-      result(i, j) = coupling(sources[i].first, sources[j].first) * gram_(sources[i].second, sources[j].second);
+      result(i, j) = coupling(sources[i].first, sources[j].first) *
+                     gram_(sources[i].second, sources[j].second);
     }
   }
   return result;
@@ -235,7 +256,8 @@ DesignMatrix::DesignMatrix(const DesignMatrix& whole, std::span<const uint32_t> 
 
 void DesignMatrix::sum_gram(Job& job) {
   std::vector<const double*> columns;
-  for (std::size_t at = 0; at < values_.size(); at += column_stride(row_count())) columns.push_back(&values_[at]);
+  for (std::size_t at = 0; at < values_.size(); at += column_stride(row_count()))
+    columns.push_back(&values_[at]);
   const std::size_t grain = chunk_rows(row_count(), columns.size());
   std::vector<Matrix> sums((row_count() + grain - 1) / grain);
   job.for_ranges(row_count(), grain, [&](Range chunk) {

@@ -34,7 +34,9 @@ class DesignMatrix {
                Job& job);
 
   std::size_t row_count() const { return weights_.size(); }
-  std::size_t coefficient_count() const { return predictors_.back().first_coefficient + predictors_.back().columns.size(); }
+  std::size_t coefficient_count() const {
+    return predictors_.back().first_coefficient + predictors_.back().columns.size();
+  }
   const std::vector<PredictorColumns>& predictors() const { return predictors_; }
   std::span<const double> weights() const { return weights_; }
   const BlockKernels& kernels() const { return *kernels_; }
@@ -67,7 +69,8 @@ class DesignMatrix {
 
  private:
   /// Returns each shared column's centre.
-  std::vector<double> fill(const Sample& sample, std::span<const uint32_t> order, bool find_centres, Job& job);
+  std::vector<double> fill(const Sample& sample, std::span<const uint32_t> order, bool find_centres,
+                           Job& job);
   std::size_t shared_position(const double* column) const;
   void sum_gram(Job& job);
   void drop_dependent_columns(Design& design, PredictorColumns& predictor, Sample& sample) const;

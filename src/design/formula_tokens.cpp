@@ -16,8 +16,8 @@ std::size_t word_length(std::string_view text) {
   auto length =
       static_cast<std::size_t>(std::ranges::find_if_not(text, is_name_character) - text.begin());
   const std::string word = lower_case(text.substr(0, length));
-  const bool has_signed_exponent =
-      word.ends_with('e') && parse_number(word + "0") && text.substr(length, 1).find_first_of("+-") == 0;
+  const bool has_signed_exponent = word.ends_with('e') && parse_number(word + "0") &&
+                                   text.substr(length, 1).find_first_of("+-") == 0;
   if (has_signed_exponent) {
     for (++length; length < text.size() && is_digit(text[length]);) ++length;
   }
@@ -47,7 +47,8 @@ Token FormulaTokens::scan(std::size_t& position) const {
     position = start + close + 1;
     return {Token::Kind::name, rest.substr(1, close - 1), start};
   }
-  const bool is_comparison = rest.substr(0, 1).find_first_of("<>=!") == 0 && rest.substr(1).starts_with('=');
+  const bool is_comparison =
+      rest.substr(0, 1).find_first_of("<>=!") == 0 && rest.substr(1).starts_with('=');
   const std::size_t symbol_length = is_comparison ? 2 : 1;
   const bool is_word = is_name_character(rest[0]);
   const std::string_view text = rest.substr(0, is_word ? word_length(rest) : symbol_length);

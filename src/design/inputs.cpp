@@ -74,7 +74,8 @@ std::string Input::level_name(std::size_t level) const {
 }
 
 std::optional<double> Input::level_value(std::string_view label, char decimal_mark) const {
-  const auto found = spelling == Spelling::any_case ? std::ranges::find(labels, lower_case(label)) : std::ranges::find(labels, label);
+  const auto found = spelling == Spelling::any_case ? std::ranges::find(labels, lower_case(label))
+                                                    : std::ranges::find(labels, label);
   if (found != labels.end()) return static_cast<double>(found - labels.begin());
   const std::optional<double> number = parse_number(label, decimal_mark);
   if (!number) return std::nullopt;
@@ -88,10 +89,10 @@ void InputColumns::bind(std::size_t index, const Column& column, Buffer<double> 
 }
 
 void InputColumns::bind(std::size_t index, const Input& input, const Column& column) {
- if (input.spelling == Spelling::date) {
- bind(index, column, decimal_years(column));
- } else if (column.is_text()) {
- bind(index, column,
+  if (input.spelling == Spelling::date) {
+    bind(index, column, decimal_years(column));
+  } else if (column.is_text()) {
+    bind(index, column,
          input.levels.empty() ? numerals_to_numbers(column) : levels_of_labels(input, column));
   } else if (!input.labels.empty()) {
     bind(index, column, levels_of_numbers(input, column));

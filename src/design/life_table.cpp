@@ -25,7 +25,8 @@ const Column& rate_column(const Table& table, std::string_view chosen) {
     if (!is_it("age") && !is_it("year") && !is_it("sex")) others.push_back(column.name);
   }
   if (others.size() != 1) {
-    fail(Fault::data, "Besides age, year and sex it has ", others.empty() ? "no column" : join(others),
+    fail(Fault::data, "Besides age, year and sex it has ",
+         others.empty() ? "no column" : join(others),
          ". Name its column of rates with option life_table_rate.");
   }
   return *table.find(others[0]);
@@ -39,7 +40,8 @@ Buffer<double> key_values(Column column, double least, double greatest) {
   Buffer<double> values = column.is_text() ? numerals_to_numbers(column) : column.numbers;
   for (std::size_t row = 0; row < values.size(); ++row) {
     if (!(values[row] >= least && values[row] <= greatest)) {
-      column.fail_at(row, "found ", in_quotes(column.cell_text(row)), ", but it must be in years, from ", least, " to ", greatest, ".");
+      column.fail_at(row, "found ", in_quotes(column.cell_text(row)),
+                     ", but it must be in years, from ", least, " to ", greatest, ".");
     }
   }
   return values;
@@ -47,13 +49,15 @@ Buffer<double> key_values(Column column, double least, double greatest) {
 
 /// Sets `distinct` to the sorted distinct keys, and returns each row's position among them.
 template <class Keys, class Key>
-std::vector<std::size_t> index_keys(const Keys& keys, std::size_t rows, std::vector<Key>& distinct) {
+std::vector<std::size_t> index_keys(const Keys& keys, std::size_t rows,
+                                    std::vector<Key>& distinct) {
   distinct.assign(keys.begin(), keys.end());
   std::ranges::sort(distinct);
   distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
   std::vector<std::size_t> positions(rows);
   for (std::size_t row = 0; row < keys.size(); ++row) {
-    positions[row] = static_cast<std::size_t>(std::ranges::lower_bound(distinct, keys[row]) - distinct.begin());
+    positions[row] =
+        static_cast<std::size_t>(std::ranges::lower_bound(distinct, keys[row]) - distinct.begin());
   }
   return positions;
 }
@@ -69,7 +73,9 @@ std::string cell_name(const LifeTable& table, std::size_t position) {
 /// A whole age or year that is absent leaves no empty cell, only a step twice as long as those
 /// around it.
 void check_even_steps(const std::vector<double>& keys, std::string_view name) {
-  const auto step = [&](std::size_t k) { return k >= 1 && k < keys.size() ? keys[k] - keys[k - 1] : 0; };
+  const auto step = [&](std::size_t k) {
+    return k >= 1 && k < keys.size() ? keys[k] - keys[k - 1] : 0;
+  };
   for (std::size_t k = 1; k < keys.size(); ++k) {
     if (std::max(step(k - 1), step(k + 1)) == 1 && step(k) > 1 && k + 1 < keys.size()) {
       fail(Fault::data, "It has no rows for ", name, " ", keys[k - 1] + 1, ". Add them.");
@@ -85,24 +91,28 @@ void check_plausible(const LifeTable& table, std::string_view unit) {
                                           std::max<std::size_t>(table.years.size(), 1) - 1, 0);
   const double yearly = 365.25 * table.daily_hazards[cell];
   if (yearly < 0.002 || yearly > 0.2) {
-    fail(Fault::data, "Read as ", unit, ", it gives an implausible hazard of ", format_rounded(yearly, 3),
-         " a year at ", cell_name(table, cell), ". Check option rate_unit.");
+    fail(Fault::data, "Read as ", unit, ", it gives an implausible hazard of ",
+         format_rounded(yearly, 3), " a year at ", cell_name(table, cell),
+         ". Check option rate_unit.");
   }
 }
 
 LifeTable from_table(const Table& table, std::string_view rate_name, const DailyRate& daily) {
   const Column* age = key_column(table, "age");
-  if (age == nullptr || table.row_count() == 0) fail(Fault::data, "It needs a column named age, and some rows.");
+  if (age == nullptr || table.row_count() == 0)
+    fail(Fault::data, "It needs a column named age, and some rows.");
   const Column* year = key_column(table, "year");
   const Column* sex = key_column(table, "sex");
   const ColumnNumbers rates(rate_column(table, rate_name));
   const std::size_t rows = table.row_count();
   std::vector<std::string> sex_keys;
-  for (std::size_t row = 0; sex != nullptr && row < rows; ++row) sex_keys.push_back(lower_case(sex->cell_text(row)));
+  for (std::size_t row = 0; sex != nullptr && row < rows; ++row)
+    sex_keys.push_back(lower_case(sex->cell_text(row)));
 
   LifeTable result;
   const auto ages = index_keys(key_values(*age, 0, kOldestAge), rows, result.ages);
-  const auto years = index_keys(year == nullptr ? Buffer<double>() : key_values(*year, 1000, 3000), rows, result.years);
+  const auto years = index_keys(year == nullptr ? Buffer<double>() : key_values(*year, 1000, 3000),
+                                rows, result.years);
   const auto sexes = index_keys(sex_keys, rows, result.sexes);
   check_even_steps(result.ages, "age");
   check_even_steps(result.years, "year");
@@ -115,13 +125,16 @@ LifeTable from_table(const Table& table, std::string_view rate_name, const Daily
     const bool repeated = !std::isnan(result.daily_hazards[cell]);
     result.daily_hazards[cell] = daily(rates.values()[row]);
     if (repeated || std::isnan(result.daily_hazards[cell])) {
-      rates.column().fail_at(row, repeated ? "a second rate for " : "no usable rate for ", cell_name(result, cell),
-                             ". Give each cell exactly one.");
+      rates.column().fail_at(row, repeated ? "a second rate for " : "no usable rate for ",
+                             cell_name(result, cell), ". Give each cell exactly one.");
     }
   }
-  const auto empty = std::ranges::find_if(result.daily_hazards, [](double x) { return std::isnan(x); });
+  const auto empty =
+      std::ranges::find_if(result.daily_hazards, [](double x) { return std::isnan(x); });
   if (empty != result.daily_hazards.end()) {
-    fail(Fault::data, "It has no cell for ", cell_name(result, static_cast<std::size_t>(empty - result.daily_hazards.begin())), ". Add that row.");
+    fail(Fault::data, "It has no cell for ",
+         cell_name(result, static_cast<std::size_t>(empty - result.daily_hazards.begin())),
+         ". Add that row.");
   }
   return result;
 }
@@ -134,7 +147,8 @@ LifeTable LifeTable::read(OptionReader& options) {
   try {
     const std::shared_ptr<const Table> given = options.table(kLifeTable);
     const std::string_view rate_name = options.text(kLifeTableRate);
-    LifeTable table = given ? from_table(*given, rate_name, daily) : from_table(read_csv(path, {}), rate_name, daily);
+    LifeTable table = given ? from_table(*given, rate_name, daily)
+                            : from_table(read_csv(path, {}), rate_name, daily);
     check_plausible(table, options.text(kRateUnit));
     return table;
   } catch (const Error& error) {
@@ -152,8 +166,10 @@ Document LifeTable::save() const {
 LifeTable LifeTable::load(const Document& saved) {
   LifeTable table{saved["ages"].numbers(), saved["years"].numbers(), saved["sexes"].texts(), {}};
   table.daily_hazards = saved["daily_hazards"].numbers(table.cell_count());
-  require_sound(!table.ages.empty() && std::ranges::all_of(table.years, [](double year) { return std::abs(year) <= 3000; }),
-                "its life table is malformed");
+  require_sound(
+      !table.ages.empty() &&
+          std::ranges::all_of(table.years, [](double year) { return std::abs(year) <= 3000; }),
+      "its life table is malformed");
   return table;
 }
 

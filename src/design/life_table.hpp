@@ -14,8 +14,9 @@ inline constexpr Option kLifeTable{
     .name = "life_table",
     .type = OptionType::table,
     .calls = kFitCall | kPredictCall,
-    .help = "A table, or CSV file, of population mortality: columns age and, optionally, year and "
-            "sex, and one of rates. The model keeps it for prediction."};
+    .help =
+        "A table, or CSV file, of population mortality: columns age and, optionally, year and "
+        "sex, and one of rates. The model keeps it for prediction."};
 
 inline constexpr Option kLifeTableRate{
     .name = "life_table_rate",

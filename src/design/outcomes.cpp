@@ -19,9 +19,11 @@ void read_intervals(const Column& column, Outcomes& outcomes) {
     const bool bounded = upper[row] <= kMaxMagnitude;
     if (!flagged) outcomes.event[row] = bounded ? 1 : 0;
     if (outcomes.event[row] == 1 && bounded) {
-      if (!(lower[row] > 0)) lower[row] = outcomes.entry ? outcomes.entry->values()[row] : 0;  // left-censored
+      if (!(lower[row] > 0))
+        lower[row] = outcomes.entry ? outcomes.entry->values()[row] : 0;  // left-censored
       if (upper[row] < lower[row]) {
-        column.fail_at(row, "the interval ends at ", upper[row], ", before it starts at ", lower[row], ". Correct the row.");
+        column.fail_at(row, "the interval ends at ", upper[row], ", before it starts at ",
+                       lower[row], ". Correct the row.");
       }
     } else {
       upper[row] = lower[row];
@@ -44,7 +46,8 @@ void check_entries(const ColumnNumbers& entry, const Outcomes& outcomes) {
 }
 
 /// The likelihood reads it only at events, so a gap elsewhere must not cost the row.
-ColumnNumbers read_expected_hazards(const Table& table, const std::string& name, const Outcomes& outcomes) {
+ColumnNumbers read_expected_hazards(const Table& table, const std::string& name,
+                                    const Outcomes& outcomes) {
   const ColumnNumbers given = non_negative_numbers(table, name, kExpectedHazard);
   Buffer<double> hazards = copy_of(given.values());
   for (std::size_t row = 0; row < hazards.size(); ++row) {
@@ -55,21 +58,25 @@ ColumnNumbers read_expected_hazards(const Table& table, const std::string& name,
 
 void note_fractional_weights(const ColumnNumbers& weight, Warnings& warnings) {
   if (std::ranges::any_of(weight.values(), [](double w) { return w > std::floor(w); })) {
-    warnings.push_back({"fractional_weights",
-                        "Some weights are not whole numbers. Standard errors treat a weight as a count of "
-                        "patients. Sampling or propensity weights need sandwich errors: see option cluster."});
+    warnings.push_back(
+        {"fractional_weights",
+         "Some weights are not whole numbers. Standard errors treat a weight as a count of "
+         "patients. Sampling or propensity weights need sandwich errors: see option cluster."});
   }
 }
 
 }  // namespace
 
-ColumnNumbers non_negative_numbers(const Table& table, std::string_view name, const Option& option) {
+ColumnNumbers non_negative_numbers(const Table& table, std::string_view name,
+                                   const Option& option) {
   ColumnNumbers numbers(table.at(name, concat("option ", option.name)));
   const std::span<const double> values = numbers.values();
-  const auto bad = std::ranges::find_if(values, [](double x) { return x < 0 || x > kMaxMagnitude; });
+  const auto bad =
+      std::ranges::find_if(values, [](double x) { return x < 0 || x > kMaxMagnitude; });
   if (bad != values.end()) {
-    numbers.column().fail_at(static_cast<std::size_t>(bad - values.begin()), "found ", *bad, ", but option ", option.name,
-                             " needs finite values that are not negative. Correct or remove the row.");
+    numbers.column().fail_at(
+        static_cast<std::size_t>(bad - values.begin()), "found ", *bad, ", but option ",
+        option.name, " needs finite values that are not negative. Correct or remove the row.");
   }
   return numbers;
 }
@@ -111,7 +118,8 @@ Outcomes read_outcomes(const Table& table, const OutcomeSpec& spec, Warnings& wa
   if (outcomes.weight && spec.cluster.empty()) note_fractional_weights(*outcomes.weight, warnings);
 
   outcomes.columns.push_back({&outcomes.time.column(), outcomes.time.values()});
-  for (const auto* numbers : {&outcomes.weight, &outcomes.entry, &outcomes.upper, &outcomes.expected_hazard}) {
+  for (const auto* numbers :
+       {&outcomes.weight, &outcomes.entry, &outcomes.upper, &outcomes.expected_hazard}) {
     if (*numbers) outcomes.columns.push_back({&(*numbers)->column(), (*numbers)->values()});
   }
   return outcomes;

@@ -22,19 +22,23 @@ inline constexpr Option kEvent{.name = "event",
                                .default_value = "event",
                                .help = "Column that says whether the event was seen."};
 
-inline constexpr Option kWeight{.name = "weight",
-                                .calls = kFitCall | kPredictCall,
-                                .help = "Column of case weights. A weight of 3 counts as three such rows."};
+inline constexpr Option kWeight{
+    .name = "weight",
+    .calls = kFitCall | kPredictCall,
+    .help = "Column of case weights. A weight of 3 counts as three such rows."};
 
-inline constexpr Option kEntry{.name = "entry", .help = "Column of the times at which patients came under observation."};
+inline constexpr Option kEntry{
+    .name = "entry", .help = "Column of the times at which patients came under observation."};
 
 inline constexpr Option kTimeUpper{
     .name = "time_upper",
-    .help = "For interval censoring: the column by which the event had happened, empty if it had not. "
-            "Column time is then the last time known to be event-free, and no event column is needed."};
+    .help =
+        "For interval censoring: the column by which the event had happened, empty if it had not. "
+        "Column time is then the last time known to be event-free, and no event column is needed."};
 
 inline constexpr Option kCluster{
-    .name = "cluster", .help = "Column that groups correlated rows. Standard errors become sandwich estimates."};
+    .name = "cluster",
+    .help = "Column that groups correlated rows. Standard errors become sandwich estimates."};
 
 inline constexpr Option kExpectedHazard{
     .name = "expected_hazard",
@@ -63,7 +67,9 @@ struct RequiredColumn {
   const Column* column;
   std::span<const double> values = {};
 
-  bool is_missing(std::size_t row) const { return values.empty() ? column->is_missing(row) : std::isnan(values[row]); }
+  bool is_missing(std::size_t row) const {
+    return values.empty() ? column->is_missing(row) : std::isnan(values[row]);
+  }
 };
 
 /// One entry per table row, with NaN for gaps. The table must outlive this.
@@ -72,7 +78,8 @@ struct Outcomes {
   Buffer<double> event = {};
   std::optional<ColumnNumbers> weight = {};
   std::optional<ColumnNumbers> entry = {};
-  std::optional<ColumnNumbers> upper = {};  ///< equal to `time` unless the event lies in an interval
+  std::optional<ColumnNumbers> upper =
+      {};  ///< equal to `time` unless the event lies in an interval
   std::optional<ColumnNumbers> expected_hazard = {};
   const Column* cluster = nullptr;
   std::vector<RequiredColumn> columns = {};  ///< all that were read

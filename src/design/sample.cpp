@@ -13,20 +13,25 @@ namespace {
 std::vector<std::string> other_columns(const Table& table, const Outcomes& outcomes) {
   std::vector<std::string> names;
   for (const Column& column : table.columns()) {
-    if (std::ranges::count(outcomes.columns, &column, &RequiredColumn::column) == 0) names.push_back(column.name);
+    if (std::ranges::count(outcomes.columns, &column, &RequiredColumn::column) == 0)
+      names.push_back(column.name);
   }
   return names;
 }
 
 std::size_t count_gaps(const RequiredColumn& required) {
   const Column& column = *required.column;
-  if (required.values.empty() && column.is_text()) return static_cast<std::size_t>(std::ranges::count(column.codes, kMissingCode));
+  if (required.values.empty() && column.is_text())
+    return static_cast<std::size_t>(std::ranges::count(column.codes, kMissingCode));
   const std::span<const double> values = required.values.empty() ? column.numbers : required.values;
-  return static_cast<std::size_t>(std::ranges::count_if(values, [](double x) { return std::isnan(x); }));
+  return static_cast<std::size_t>(
+      std::ranges::count_if(values, [](double x) { return std::isnan(x); }));
 }
 
-void keep_complete_rows(const Table& table, const SampleSpec& spec, std::vector<RequiredColumn> columns, Sample& sample, Job& job) {
-  for (const std::string& name : spec.also_required) columns.push_back({&table.at(name, "the life table's options")});
+void keep_complete_rows(const Table& table, const SampleSpec& spec,
+                        std::vector<RequiredColumn> columns, Sample& sample, Job& job) {
+  for (const std::string& name : spec.also_required)
+    columns.push_back({&table.at(name, "the life table's options")});
   columns.insert(columns.end(), sample.outcomes.columns.begin(), sample.outcomes.columns.end());
   std::ranges::stable_sort(columns, {}, &RequiredColumn::column);  // into table order
   columns.erase(std::ranges::unique(columns, {}, &RequiredColumn::column).begin(), columns.end());
@@ -71,8 +76,8 @@ void count_events(const OutcomeSpec& spec, Sample& sample) {
     event_weight += weight * outcomes.event[row];
   }
   if (events == 0) {
-    fail(Fault::data, "There are no events: column ", in_quotes(spec.event.empty() ? spec.upper : spec.event), " marks all ",
-         sample.rows.size(),
+    fail(Fault::data, "There are no events: column ",
+         in_quotes(spec.event.empty() ? spec.upper : spec.event), " marks all ", sample.rows.size(),
          " usable rows as censored. A model needs at least one event; check "
          "the coding, or declare it with option event_values.");
   }
@@ -91,7 +96,8 @@ Sample with_outcomes(const Table& table, const OutcomeSpec& spec) {
 void select_and_learn(const Table& table, const SampleSpec& spec, Sample& sample, Job& job) {
   Encoding& encoding = sample.encoding;
   encoding.other_columns = other_columns(table, sample.outcomes);
-  const std::vector<Formula> formulas = parse_formulas(spec.designs, encoding.other_columns, encoding.inputs);
+  const std::vector<Formula> formulas =
+      parse_formulas(spec.designs, encoding.other_columns, encoding.inputs);
   if (std::ranges::none_of(formulas, &Formula::uses_other_columns)) encoding.other_columns.clear();
 
   const std::vector<InputUse> uses = find_uses(table, spec.designs, formulas, encoding.inputs);
@@ -104,10 +110,12 @@ void select_and_learn(const Table& table, const SampleSpec& spec, Sample& sample
   learn_inputs(uses, spec.references, sample, job);
   learn_knots(formulas, sample);
   for (std::size_t i = 0; i < formulas.size(); ++i) {
-    encoding.designs.push_back(expand_formula(spec.designs[i], formulas[i], encoding.inputs, encoding.knots));
+    encoding.designs.push_back(
+        expand_formula(spec.designs[i], formulas[i], encoding.inputs, encoding.knots));
   }
   if (encoding.coefficient_count() > kMaxCoefficients) {
-    fail(Fault::limit, "The model has ", encoding.coefficient_count(), " coefficients, more than the limit of ", kMaxCoefficients, ". Use fewer terms.");
+    fail(Fault::limit, "The model has ", encoding.coefficient_count(),
+         " coefficients, more than the limit of ", kMaxCoefficients, ". Use fewer terms.");
   }
 }
 
@@ -121,7 +129,8 @@ Sample draw_sample(const Table& table, const SampleSpec& spec, Job& job) {
 
 Encoding learn_encoding(const Table& table, const SampleSpec& spec, Job& job) {
   const Column no_times{.name = "time"};
-  Sample sample{.outcomes = {.time = ColumnNumbers(no_times), .event = Buffer<double>(table.row_count(), 1.0)}};
+  Sample sample{.outcomes = {.time = ColumnNumbers(no_times),
+                             .event = Buffer<double>(table.row_count(), 1.0)}};
   select_and_learn(table, spec, sample, job);
   return std::move(sample.encoding);
 }
@@ -138,19 +147,26 @@ Sample draw_sample(const Table& table, const SampleSpec& spec, Encoding encoding
   }
   keep_complete_rows(table, spec, std::move(used_columns), sample, job);
   count_events(spec.outcomes, sample);
-  for (std::size_t i = 0; i < inputs.size(); ++i) check_input(inputs[i], sample.inputs, i, sample.rows, "The model");
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+    check_input(inputs[i], sample.inputs, i, sample.rows, "The model");
   return sample;
 }
 
-void check_input(const Input& input, const InputColumns& columns, std::size_t index, std::span<const uint32_t> rows, std::string_view source) {
-  const auto bad = std::ranges::find_if(rows, [&](uint32_t row) { return input.check(columns.values(index)[row]) >= RowStatus::missing_value; });
+void check_input(const Input& input, const InputColumns& columns, std::size_t index,
+                 std::span<const uint32_t> rows, std::string_view source) {
+  const auto bad = std::ranges::find_if(rows, [&](uint32_t row) {
+    return input.check(columns.values(index)[row]) >= RowStatus::missing_value;
+  });
   if (bad == rows.end()) return;
   std::vector<std::string> levels;
-  for (std::size_t level = 0; level < input.levels.size(); ++level) levels.push_back(input.level_name(level));
+  for (std::size_t level = 0; level < input.levels.size(); ++level)
+    levels.push_back(input.level_name(level));
   const Column& column = columns.source(index);
   column.fail_at(*bad, "found ", in_quotes(column.cell_text(*bad)), ". ", source, " covers ",
-                 levels.empty() ? concat(format_rounded(input.minimum, 6), " to ", format_rounded(input.maximum, 6), ". Check the value and its unit.")
-                                : join(levels) + ". Spell it as one of those.");
+                 levels.empty()
+                     ? concat(format_rounded(input.minimum, 6), " to ",
+                              format_rounded(input.maximum, 6), ". Check the value and its unit.")
+                     : join(levels) + ". Spell it as one of those.");
 }
 
 }  // namespace plateau

@@ -47,6 +47,7 @@ Encoding learn_encoding(const Table& table, const SampleSpec& spec, Job& job);
 Sample draw_sample(const Table& table, const SampleSpec& spec, Encoding encoding, Job& job);
 
 /// Fails on the first of `rows` for which `input` has no usable value. `source` says who needs it.
-void check_input(const Input& input, const InputColumns& columns, std::size_t index, std::span<const uint32_t> rows, std::string_view source);
+void check_input(const Input& input, const InputColumns& columns, std::size_t index,
+                 std::span<const uint32_t> rows, std::string_view source);
 
 }  // namespace plateau

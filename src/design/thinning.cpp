@@ -19,7 +19,8 @@ constexpr std::size_t kEventsPerStride = 100;
 
 // Keeps one of each run of censored rows, and likewise of events, with the run's weight.
 std::optional<ThinnedRows> thin(const DesignMatrix& design, std::span<const double> event) {
-  const std::size_t wanted = std::max(kFewestRows, kRowsPerCoefficient * design.coefficient_count());
+  const std::size_t wanted =
+      std::max(kFewestRows, kRowsPerCoefficient * design.coefficient_count());
   const std::size_t stride = std::min(kLongestStride, event.size() / wanted);
   if (stride < kShortestStride) return std::nullopt;
 

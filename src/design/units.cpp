@@ -10,8 +10,8 @@ double days_in_unit(OptionReader& options, const Option& option, std::string_vie
   const std::string_view unit = options.text(option);
   const double year = options.number(kDaysPerYear);
   if (unit == "unstated") {
-    fail(Fault::option, needs, " needs option ", option.name, ". Units are declared, never guessed: it takes ",
-         allowed_values(option), ".");
+    fail(Fault::option, needs, " needs option ", option.name,
+         ". Units are declared, never guessed: it takes ", allowed_values(option), ".");
   }
   if (unit.find("day") != std::string_view::npos) return 1;
   if (unit.find("week") != std::string_view::npos) return 7;

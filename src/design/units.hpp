@@ -8,14 +8,16 @@
 
 namespace plateau {
 
-inline constexpr std::array<std::string_view, 5> kTimeUnitNames{"unstated", "days", "weeks", "months", "years"};
+inline constexpr std::array<std::string_view, 5> kTimeUnitNames{"unstated", "days", "weeks",
+                                                                "months", "years"};
 
-inline constexpr Option kTimeUnit{.name = "time_unit",
-                                  .type = OptionType::choice,
-                                  .calls = kFitCall | kPredictCall,
-                                  .default_value = "unstated",
-                                  .choices = kTimeUnitNames,
-                                  .help = "The unit of the times. Life tables and life-years need it."};
+inline constexpr Option kTimeUnit{
+    .name = "time_unit",
+    .type = OptionType::choice,
+    .calls = kFitCall | kPredictCall,
+    .default_value = "unstated",
+    .choices = kTimeUnitNames,
+    .help = "The unit of the times. Life tables and life-years need it."};
 
 inline constexpr Option kDaysPerYear{.name = "days_per_year",
                                      .type = OptionType::number,
@@ -26,7 +28,8 @@ inline constexpr Option kDaysPerYear{.name = "days_per_year",
                                      .help = "The length of a year. A month is a twelfth of it."};
 
 inline constexpr std::array<std::string_view, 7> kRateUnitNames{
-    "unstated", "per_day", "per_week", "per_month", "per_year", "annual_probability", "annual_survival"};
+    "unstated",           "per_day",        "per_week", "per_month", "per_year",
+    "annual_probability", "annual_survival"};
 
 inline constexpr Option kRateUnit{
     .name = "rate_unit",
@@ -34,8 +37,9 @@ inline constexpr Option kRateUnit{
     .calls = kFitCall | kPredictCall,
     .default_value = "unstated",
     .choices = kRateUnitNames,
-    .help = "What the life table or the expected_hazard column holds. A life table needs it; an "
-            "unstated column is a hazard per unit of time."};
+    .help =
+        "What the life table or the expected_hazard column holds. A life table needs it; an "
+        "unstated column is a hazard per unit of time."};
 
 /// The days in the unit that `option` names. Fails if it is unstated, saying who `needs` it.
 double days_in_unit(OptionReader& options, const Option& option, std::string_view needs);

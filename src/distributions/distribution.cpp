@@ -9,7 +9,8 @@ namespace plateau {
 namespace {
 
 using Value = double (*)(Knots, const Time<double>&, const double*);
-using Expander = void (*)(Knots, const Time<double>&, const double*, Expansion<double>&, Expansion<double>&);
+using Expander = void (*)(Knots, const Time<double>&, const double*, Expansion<double>&,
+                          Expansion<double>&);
 
 struct Formulas {
   const FamilyInfo* info;
@@ -29,7 +30,8 @@ template <class Family, bool kHazard>
 
 template <class Family>
 struct FormulasOf {
-  static constexpr Formulas kValue{&Family::kInfo, value<Family, false>, value<Family, true>, expand<Family, true, double>};
+  static constexpr Formulas kValue{&Family::kInfo, value<Family, false>, value<Family, true>,
+                                   expand<Family, true, double>};
 };
 
 constexpr auto kFormulas = Families::kTable<FormulasOf>;
@@ -51,7 +53,10 @@ bool knots_suit(KnotRule rule, Knots times) {
 }
 
 Distribution::Distribution(std::string_view name, std::vector<double> knot_times)
-    : index_(index_of(name)), info_(&family_info(name)), knot_times_(std::move(knot_times)), knots_(knot_times_) {
+    : index_(index_of(name)),
+      info_(&family_info(name)),
+      knot_times_(std::move(knot_times)),
+      knots_(knot_times_) {
   if (!is_spline()) return;
   for (double& knot : knots_) knot = std::log(knot);
 }
@@ -73,7 +78,8 @@ std::vector<std::string> Distribution::parameter_names() const {
   if (info_->knots == KnotRule::none) return split_list(info_->parameters);
   std::vector<std::string> names;
   for (std::size_t k = 1; k < parameter_count(); ++k) {
-    names.push_back(concat(is_spline() ? "s" : "log_ratio", info_->knots == KnotRule::spline ? k : k + 1));
+    names.push_back(
+        concat(is_spline() ? "s" : "log_ratio", info_->knots == KnotRule::spline ? k : k + 1));
   }
   return names;
 }
@@ -97,8 +103,9 @@ LifetimeSlopes Distribution::slopes(double time, double log_time, const double* 
 }
 
 std::array<double, 2> Distribution::spline(double log_time, const double* parameters) const {
-  return info_->knots == KnotRule::spline ? Spline::basis(knots_, log_time).combine(parameters)
-                                          : LatentSpline::basis(knots_, log_time).combine(parameters);
+  return info_->knots == KnotRule::spline
+             ? Spline::basis(knots_, log_time).combine(parameters)
+             : LatentSpline::basis(knots_, log_time).combine(parameters);
 }
 
 }  // namespace plateau

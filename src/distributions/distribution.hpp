@@ -11,8 +11,9 @@
 namespace plateau {
 
 inline constexpr std::array<std::string_view, 20> kFamilyNames{
-    "exponential", "weibull", "weibull_ph", "lognormal", "loglogistic", "gamma", "gengamma", "genf", "gompertz",
-    "frechet", "gmw", "ewe", "eee", "ere", "we", "ee", "re", "piecewise", "spline", "latent_spline"};
+    "exponential", "weibull",  "weibull_ph", "lognormal", "loglogistic", "gamma",        "gengamma",
+    "genf",        "gompertz", "frechet",    "gmw",       "ewe",         "eee",          "ere",
+    "we",          "ee",       "re",         "piecewise", "spline",      "latent_spline"};
 
 /// Both of a Lifetime's parts, differentiated in each parameter.
 struct LifetimeSlopes {

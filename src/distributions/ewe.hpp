@@ -8,10 +8,11 @@ namespace plateau {
 PLATEAU_ISA_BEGIN
 
 /// A start with this beta and epsilon, in which lambda times a typical event time is `growth`.
-inline std::vector<double> ewe_start(const EventTimes& events, double growth, double beta, double epsilon) {
+inline std::vector<double> ewe_start(const EventTimes& events, double growth, double beta,
+                                     double epsilon) {
   const double hazard_at_median = -std::log1p(-std::pow(0.5, 1 / epsilon));
-  return {std::log(hazard_at_median) - beta * std::log(std::expm1(growth)), std::log(growth) - events.mean,
-          std::log(beta), std::log(epsilon)};
+  return {std::log(hazard_at_median) - beta * std::log(std::expm1(growth)),
+          std::log(growth) - events.mean, std::log(beta), std::log(epsilon)};
 }
 
 struct Ewe {
@@ -41,7 +42,8 @@ inline constexpr int kFree = 0;
 template <int kBeta, int kEpsilon>
 struct EweWith {
   static constexpr FamilyInfo info(std::string_view name, std::string_view special_cases = "") {
-    const std::string_view with_third = kBeta == kFree ? "log_lambda, log_beta" : "log_lambda, log_epsilon";
+    const std::string_view with_third =
+        kBeta == kFree ? "log_lambda, log_beta" : "log_lambda, log_epsilon";
     return {.name = name,
             .latency_scale = kEpsilon == 1 ? kLogHazardRatio : Ewe::kInfo.latency_scale,
             .parameters = kBeta == kFree || kEpsilon == kFree ? with_third : "log_lambda",
@@ -65,7 +67,9 @@ struct EweWith {
 
   template <class J, class T>
   static Lifetime<J> at(const Time<T>& t, const J* p) {
-    const auto log_of = [&](int held) { return held == kFree ? p[2] : constant_like(p[0], std::log(held)); };
+    const auto log_of = [&](int held) {
+      return held == kFree ? p[2] : constant_like(p[0], std::log(held));
+    };
     const std::array<J, 4> all{p[0], p[1], log_of(kBeta), log_of(kEpsilon)};
     return Ewe::at(t, all.data());
   }

@@ -13,11 +13,13 @@ Lifetime<J> exponentiated(const J& z, const J& log_rate, const J& log_power) {
   const J log_base = chain(z, extreme_value_tails(value_of(z)).lower);
   // y = log(-log F). Once 1 - G is below rounding, -log G is 1 - G itself.
   const auto late = value_of(base_hazard) > 40.0;
-  const J y = log_power + select(late, -base_hazard, log(-select(late, constant_like(z, -1.0), log_base)));
+  const J y =
+      log_power + select(late, -base_hazard, log(-select(late, constant_like(z, -1.0), log_base)));
   const J log_survival = chain(y, extreme_value_tails(value_of(y)).lower);
   const J log_density = log_power - capped_exp(y) - log_base - base_hazard + z + log_rate;
   // Far out the power no longer matters to the hazard, and the difference would cancel.
-  return {log_survival, select(late && value_of(y) < -40.0, z + log_rate, log_density - log_survival)};
+  return {log_survival,
+          select(late && value_of(y) < -40.0, z + log_rate, log_density - log_survival)};
 }
 
 PLATEAU_ISA_END

@@ -28,9 +28,9 @@ struct FamilyList {
 };
 
 /// In the order of kFamilyNames.
-using Families = FamilyList<Exponential, Weibull, WeibullPh, LogNormal, LogLogistic, Gamma, GeneralisedGamma,
-                            GeneralisedF, Gompertz, Frechet, Gmw, Ewe, Eee, Ere, We, Ee, Re, Piecewise, Spline,
-                            LatentSpline>;
+using Families = FamilyList<Exponential, Weibull, WeibullPh, LogNormal, LogLogistic, Gamma,
+                            GeneralisedGamma, GeneralisedF, Gompertz, Frechet, Gmw, Ewe, Eee, Ere,
+                            We, Ee, Re, Piecewise, Spline, LatentSpline>;
 
 template <class T, std::size_t N>
 void copy_jet(const Jet<T, N>& jet, Expansion<T>& out) {
@@ -41,7 +41,8 @@ void copy_jet(const Jet<T, N>& jet, Expansion<T>& out) {
 
 /// Evaluates a family at parameters `p`, with or without derivatives in them.
 template <class Family, bool kDerivatives, class T>
-void expand(Knots knots, const Time<T>& t, const T* p, Expansion<T>& log_survival, Expansion<T>& log_hazard) {
+void expand(Knots knots, const Time<T>& t, const T* p, Expansion<T>& log_survival,
+            Expansion<T>& log_hazard) {
   if constexpr (Family::kInfo.knots != KnotRule::none) {
     Family::template expand<kDerivatives>(knots, t, p, log_survival, log_hazard);
   } else if constexpr (kDerivatives) {

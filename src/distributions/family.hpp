@@ -42,9 +42,9 @@ enum class KnotRule { none, pieces, spline, latent_spline };
 
 struct FamilyInfo {
   std::string_view name;
-  std::string_view latency_scale;                    ///< what a latency coefficient is
-  std::string_view parameters = "";  ///< comma-separated: those after the latency predictor
-  std::string_view special_cases = "";               ///< comma-separated families nested in this one
+  std::string_view latency_scale;       ///< what a latency coefficient is
+  std::string_view parameters = "";     ///< comma-separated: those after the latency predictor
+  std::string_view special_cases = "";  ///< comma-separated families nested in this one
   KnotRule knots = KnotRule::none;
   bool lane_by_lane = false;  ///< the formula branches, so it takes doubles but not packs
   std::vector<Start> (*starts)(const EventTimes& events, Knots knots);
@@ -53,7 +53,8 @@ struct FamilyInfo {
   void (*sensitivity)(double time, Knots knots, double* out) = nullptr;
 
   constexpr std::size_t fixed_size() const {
-    return parameters.empty() ? 1 : 2 + static_cast<std::size_t>(std::ranges::count(parameters, ','));
+    return parameters.empty() ? 1
+                              : 2 + static_cast<std::size_t>(std::ranges::count(parameters, ','));
   }
 };
 

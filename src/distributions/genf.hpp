@@ -17,7 +17,8 @@ Lifetime<J> standard_generalised_f(const J& w, const J& q, const J& p) {
   const J a = 2.0 * reciprocal(delta * (positive ? larger : smaller));
   const J b = 2.0 * reciprocal(delta * (positive ? smaller : larger));
   const J u = delta * w + log(a) - log(b);
-  const Lifetime<J> tail = compose_tail<J, 3>(log_beta_upper_tail(value_of(a), value_of(b), value_of(u)), {a, b, u});
+  const Lifetime<J> tail =
+      compose_tail<J, 3>(log_beta_upper_tail(value_of(a), value_of(b), value_of(u)), {a, b, u});
   return {tail.log_survival, tail.log_hazard + log(delta)};
 }
 
@@ -30,14 +31,16 @@ struct GeneralisedF {
       .lane_by_lane = true,
       .starts = [](const EventTimes& events, Knots) -> std::vector<Start> {
         const double log_sigma = std::log(events.deviation);
-        return {{{events.mean, log_sigma - 0.25, 0, 0}, {2, 3}}, {{events.mean, log_sigma, 0.3, -5}, {3}}};
+        return {{{events.mean, log_sigma - 0.25, 0, 0}, {2, 3}},
+                {{events.mean, log_sigma, 0.3, -5}, {3}}};
       }};
 
   template <class J>
   static Lifetime<J> at(const Time<double>& t, const J* p) {
     const J w = (t.log - p[0]) * exp(-p[1]);
-    const Lifetime<J> standard = value_of(p[3]) > std::log(kSmallP) ? standard_generalised_f(w, p[2], exp(p[3]))
-                                                                   : near_limit(w, p[2], p[3]);
+    const Lifetime<J> standard = value_of(p[3]) > std::log(kSmallP)
+                                     ? standard_generalised_f(w, p[2], exp(p[3]))
+                                     : near_limit(w, p[2], p[3]);
     return {standard.log_survival, standard.log_hazard - p[1] - t.log};
   }
 

@@ -14,7 +14,8 @@ J polynomial(const J& argument, const std::array<double, Size>& coefficients) {
   const double x = value_of(argument);
   Taylor<double> sum{0, 0, 0};
   for (std::size_t k = Size; k-- > 0;) {
-    sum = {sum.value * x + coefficients[k], sum.slope * x + sum.value, sum.bend * x + 2 * sum.slope};
+    sum = {sum.value * x + coefficients[k], sum.slope * x + sum.value,
+           sum.bend * x + 2 * sum.slope};
   }
   return chain(argument, sum);
 }
@@ -36,24 +37,38 @@ template <class J>
 Lifetime<J> nearly_normal_gamma(const J& w, const J& q) {
   constexpr auto kExpExcess = [] {  // 2 (e^y - 1 - y) / y^2
     std::array<double, 16> series{1};
-    for (std::size_t k = 1; k < series.size(); ++k) series[k] = series[k - 1] / static_cast<double>(k + 2);
+    for (std::size_t k = 1; k < series.size(); ++k)
+      series[k] = series[k - 1] / static_cast<double>(k + 2);
     return series;
   }();
-  constexpr std::array kC0{-1.0 / 3, 1.0 / 12, -2.0 / 135, 1.0 / 864, 1.0 / 2835, -139.0 / 777600, 1.0 / 25515,
-                           -571.0 / 261273600, -281.0 / 151559100, 163879.0 / 197522841600, -5221.0 / 29554024500};
-  constexpr std::array kC1{-1.0 / 540, -1.0 / 288, 1.0 / 378, -77.0 / 77760, 1.0 / 4860, -1.0 / 2488320,
-                           -2743.0 / 151559100, 41969.0 / 5486745600};
-  constexpr std::array kC2{25.0 / 6048, -139.0 / 51840, 1.0 / 1296, 1.0 / 497664, -6199.0 / 57736800};
+  constexpr std::array kC0{-1.0 / 3,
+                           1.0 / 12,
+                           -2.0 / 135,
+                           1.0 / 864,
+                           1.0 / 2835,
+                           -139.0 / 777600,
+                           1.0 / 25515,
+                           -571.0 / 261273600,
+                           -281.0 / 151559100,
+                           163879.0 / 197522841600,
+                           -5221.0 / 29554024500};
+  constexpr std::array kC1{-1.0 / 540, -1.0 / 288,     1.0 / 378,           -77.0 / 77760,
+                           1.0 / 4860, -1.0 / 2488320, -2743.0 / 151559100, 41969.0 / 5486745600};
+  constexpr std::array kC2{25.0 / 6048, -139.0 / 51840, 1.0 / 1296, 1.0 / 497664,
+                           -6199.0 / 57736800};
   constexpr std::array kC3{101.0 / 155520, 571.0 / 2488320, -54179.0 / 115473600};
   constexpr std::array kStirling{0.0, 1.0 / 12, 0.0, -1.0 / 360, 0.0, 1.0 / 1260};
 
   const J z = w * sqrt(polynomial(q * w, kExpExcess));
   const J eta = q * z;
   const J q2 = q * q;
-  const J series = polynomial(eta, kC0) + q2 * (polynomial(eta, kC1) + q2 * (polynomial(eta, kC2) + q2 * polynomial(eta, kC3)));
+  const J series =
+      polynomial(eta, kC0) +
+      q2 * (polynomial(eta, kC1) + q2 * (polynomial(eta, kC2) + q2 * polynomial(eta, kC3)));
   const Lifetime<J> normal = standard_normal(z);
   const J correction = log1p(q * series * exp(normal.log_hazard));
-  return {normal.log_survival + correction, normal.log_hazard - polynomial(q2, kStirling) - correction};
+  return {normal.log_survival + correction,
+          normal.log_hazard - polynomial(q2, kStirling) - correction};
 }
 
 /// The survival and hazard of w.
@@ -65,7 +80,8 @@ Lifetime<J> standard_generalised_gamma(const J& w, const J& q) {
   const J log_size = log(rising ? q : -q);
   const J shape = reciprocal(q * q);
   const J u = q * w - 2.0 * log_size;
-  const Lifetime<J> tail = compose_tail<J, 2>(log_gamma_tail(value_of(shape), value_of(u), rising), {shape, u});
+  const Lifetime<J> tail =
+      compose_tail<J, 2>(log_gamma_tail(value_of(shape), value_of(u), rising), {shape, u});
   return {tail.log_survival, tail.log_hazard + log_size};
 }
 

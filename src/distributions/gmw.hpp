@@ -19,7 +19,9 @@ struct Gmw {
                   std::log(growth) - events.mean, std::log(beta)};
         };
         const double shape = events.weibull_shape();
-        return {{start(shape, 1e-3, 1), {2, 3}}, {start(shape, 0.1, 1), {3}}, {start(shape / 4, 0.05, 20)}};
+        return {{start(shape, 1e-3, 1), {2, 3}},
+                {start(shape, 0.1, 1), {3}},
+                {start(shape / 4, 0.05, 20)}};
       }};
 
   template <class J, class T>

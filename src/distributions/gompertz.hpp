@@ -22,7 +22,9 @@ struct Gompertz {
     const J growth = p[1] * t.value;
     J log_span = t.log + log_expm1_ratio(growth);
     const auto levelled = value_of(growth) < -33.0;  // there the two logs above cancel unevenly
-    if (any(levelled)) log_span = select(levelled, -log(select(levelled, -p[1], constant_like(growth, 1.0))), log_span);
+    if (any(levelled))
+      log_span =
+          select(levelled, -log(select(levelled, -p[1], constant_like(growth, 1.0))), log_span);
     return {-capped_exp(p[0] + log_span), p[0] + growth};
   }
 };

@@ -12,9 +12,11 @@ Lifetime<J> standard_normal(const J& z) {
   const auto x = value_of(z);
   const auto tail = normal_lower_tail(-x);
   // Far out, the hazard is better read off the tail's slope than as a difference of logs.
-  const auto log_hazard = select(x > 5.0, log(max(tail.slope, 1.0)), -0.5 * x * x - kLogRootTwoPi - tail.value);
+  const auto log_hazard =
+      select(x > 5.0, log(max(tail.slope, 1.0)), -0.5 * x * x - kLogRootTwoPi - tail.value);
   const auto excess = select(x > 5.0, -tail.bend / max(tail.slope, 1.0), tail.slope - x);
-  return {chain(z, {tail.value, -tail.slope, tail.bend}), chain(z, {log_hazard, excess, -1.0 - tail.bend})};
+  return {chain(z, {tail.value, -tail.slope, tail.bend}),
+          chain(z, {log_hazard, excess, -1.0 - tail.bend})};
 }
 
 struct LogNormal {

@@ -1,5 +1,5 @@
-// A hazard that is constant between cuts: e^eta up to the first, and e^(eta + log_ratio k) in piece k.
-// A time at a cut belongs to the piece that ends there.
+// A hazard that is constant between cuts: e^eta up to the first, and e^(eta + log_ratio k) in piece
+// k. A time at a cut belongs to the piece that ends there.
 #pragma once
 
 #include "distributions/family.hpp"
@@ -20,7 +20,8 @@ struct Piecewise {
       }};
 
   template <bool kDerivatives, class T>
-  static void expand(Knots cuts, const Time<T>& t, const T* p, Expansion<T>& log_survival, Expansion<T>& log_hazard) {
+  static void expand(Knots cuts, const Time<T>& t, const T* p, Expansion<T>& log_survival,
+                     Expansion<T>& log_hazard) {
     log_survival.value = 0.0;
     log_hazard.value = p[0];
     for (std::size_t k = 0; k <= cuts.size(); ++k) {

@@ -25,15 +25,16 @@ struct SplineBasis {
       const double share = (knots.back() - knots[j]) / (knots.back() - knots.front());
       const T own = beyond(knots[j]);
       slope[size] = 3 * direction * (own * own - share * first * first - (1 - share) * last * last);
-      level[size] = own * own * own - share * first * first * first - (1 - share) * last * last * last +
-                    slope[size] * (y - inside);
+      level[size] = own * own * own - share * first * first * first -
+                    (1 - share) * last * last * last + slope[size] * (y - inside);
     }
   }
 
   /// The spline's value and slope, as two variables.
   std::array<T, 2> combine(const T* p) const {
     std::array<T, 2> sums{0.0, 0.0};
-    for (std::size_t j = 0; j < size; ++j) sums = {sums[0] + p[j] * level[j], sums[1] + p[j] * slope[j]};
+    for (std::size_t j = 0; j < size; ++j)
+      sums = {sums[0] + p[j] * level[j], sums[1] + p[j] * slope[j]};
     return sums;
   }
 
@@ -44,7 +45,8 @@ struct SplineBasis {
       out.gradient[i] = f.gradient[0] * level[i] + f.gradient[1] * slope[i];
       const T by_level = f.hessian[0] * level[i] + f.hessian[1] * slope[i];
       const T by_slope = f.hessian[1] * level[i] + f.hessian[2] * slope[i];
-      for (std::size_t j = 0; j <= i; ++j) out.hessian[pair_index(i, j)] = by_level * level[j] + by_slope * slope[j];
+      for (std::size_t j = 0; j <= i; ++j)
+        out.hessian[pair_index(i, j)] = by_level * level[j] + by_slope * slope[j];
     }
   }
 };
@@ -53,11 +55,13 @@ struct SplineBasis {
 template <class Self>
 struct SplineFamily {
   template <bool kDerivatives, class T>
-  static void expand(Knots knots, const Time<T>& t, const T* p, Expansion<T>& log_survival, Expansion<T>& log_hazard) {
+  static void expand(Knots knots, const Time<T>& t, const T* p, Expansion<T>& log_survival,
+                     Expansion<T>& log_hazard) {
     const SplineBasis<T> basis = Self::basis(knots, t.log);
     const auto [level, slope] = basis.combine(p);
     if constexpr (kDerivatives) {
-      const auto found = Self::from_spline(knots, t, Jet<T, 2>::variable(0, level), Jet<T, 2>::variable(1, slope));
+      const auto found =
+          Self::from_spline(knots, t, Jet<T, 2>::variable(0, level), Jet<T, 2>::variable(1, slope));
       basis.spread(found.log_survival, log_survival);
       basis.spread(found.log_hazard, log_hazard);
     } else {
@@ -100,7 +104,8 @@ struct Spline : SplineFamily<Spline> {
   }
 
   template <class J, class T>
-  static Lifetime<J> from_spline(Knots /*knots*/, const Time<T>& t, const J& level, const J& slope) {
+  static Lifetime<J> from_spline(Knots /*knots*/, const Time<T>& t, const J& level,
+                                 const J& slope) {
     return from_log_cumulative_hazard(level, log(slope) - t.log);
   }
 };
@@ -124,7 +129,8 @@ struct LatentSpline : SplineFamily<LatentSpline> {
     const auto running = t.log < knots.back();
     const J log_distribution = select(running, level, constant_like(level, -kEnded));
     const J log_survival = log_one_minus_exp(log_distribution);
-    const J log_slope = select(running, log(select(running, slope, constant_like(level, 1.0))), constant_like(level, -1e4));
+    const J log_slope = select(running, log(select(running, slope, constant_like(level, 1.0))),
+                               constant_like(level, -1e4));
     return {log_survival, log_distribution + log_slope - t.log - log_survival};
   }
 

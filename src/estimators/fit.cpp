@@ -12,7 +12,8 @@ Model fit(const Table& data, const Options& options) {
   Job job(reader);
   job.report("Preparing", 0);
   const std::string_view latency = reader.text(kLatencyModel);
-  Model model = latency == "cox" ? fit_step_baseline(data, reader, job) : fit_parametric(latency, data, reader, job);
+  Model model = latency == "cox" ? fit_step_baseline(data, reader, job)
+                                 : fit_parametric(latency, data, reader, job);
   job.report("Summarising", 1);
   return model;
 }
@@ -21,7 +22,9 @@ Model specify(const Table& covariates, const Options& options) {
   OptionReader reader(options);
   Job job(reader);
   const std::string_view latency = reader.text(kLatencyModel);
-  if (latency == "cox") fail(Fault::option, "A Cox baseline comes only from data. To specify a model, set option latency_model.");
+  if (latency == "cox")
+    fail(Fault::option,
+         "A Cox baseline comes only from data. To specify a model, set option latency_model.");
   return specify_parametric(latency, covariates, reader, job);
 }
 

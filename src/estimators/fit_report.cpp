@@ -58,7 +58,8 @@ void report_fit(const FitFindings& findings, Job& job, Model& model) {
   FitReport& report = model.report;
   report.warnings = findings.sample->warnings;
   report.statistics = statistics(findings, model);
-  if (!findings.result.converged && !(findings.result.ran_off && model.uncertainty.has_flat_directions())) {
+  if (!findings.result.converged &&
+      !(findings.result.ran_off && model.uncertainty.has_flat_directions())) {
     report.warnings.push_back(
         {"not_converged",
          concat("The fit had not converged after ", findings.result.iterations,

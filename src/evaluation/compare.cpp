@@ -19,12 +19,16 @@ struct Candidate {
   std::string problem = {};
   double p_no_cure = kMissing;
 
-  double statistic(std::string_view name) const { return model ? model->report.statistics.first_number(name) : kMissing; }
+  double statistic(std::string_view name) const {
+    return model ? model->report.statistics.first_number(name) : kMissing;
+  }
 };
 
 /// Checks each item of a list as a value of `single`.
-std::vector<std::string> read_list(OptionReader& options, const Option& list, const Option& single) {
-  if (options.is_set(single)) fail(Fault::option, "Option ", single.name, " does not apply to compare. Use ", list.name, ".");
+std::vector<std::string> read_list(OptionReader& options, const Option& list,
+                                   const Option& single) {
+  if (options.is_set(single))
+    fail(Fault::option, "Option ", single.name, " does not apply to compare. Use ", list.name, ".");
   std::vector<std::string> items = split_list(lower_case(options.text(list)));
   if (items.size() == 1 && items[0] == "all") {
     items.assign(single.choices.begin(), single.choices.end());
@@ -32,7 +36,8 @@ std::vector<std::string> read_list(OptionReader& options, const Option& list, co
   }
   for (const std::string& item : items) Options().set(single, item);
   if (std::ranges::count(items, "cox") + std::ranges::count(items, "") > 0) {
-    fail(Fault::option, "Option ", list.name, " cannot list cox or an empty name. A step baseline's likelihood is on another scale.");
+    fail(Fault::option, "Option ", list.name,
+         " cannot list cox or an empty name. A step baseline's likelihood is on another scale.");
   }
   return items;
 }
@@ -55,8 +60,11 @@ Options options_for(const Candidate& candidate, const Options& shared) {
 }
 
 /// The rows that the fullest model can use. Criteria from different rows would not be comparable.
-std::optional<Table> common_rows(const Table& data, const Options& options, const std::vector<Candidate>& candidates, Job& job) {
-  const auto fullness = [](const Candidate& c) { return std::pair(c.structure != "none", family_info(c.family).knots != KnotRule::none); };
+std::optional<Table> common_rows(const Table& data, const Options& options,
+                                 const std::vector<Candidate>& candidates, Job& job) {
+  const auto fullness = [](const Candidate& c) {
+    return std::pair(c.structure != "none", family_info(c.family).knots != KnotRule::none);
+  };
   const Candidate& fullest = *std::ranges::max_element(candidates, {}, fullness);
   const Options own = options_for(fullest, options);
   OptionReader reader(own);
@@ -95,14 +103,18 @@ void fit_all(const Table& data, const Options& shared, std::vector<Candidate>& c
     }
     progress.done += 1;
   }
-  if (first_error && std::ranges::none_of(candidates, [](const Candidate& c) { return c.model.has_value(); })) throw Error(*first_error);
+  if (first_error &&
+      std::ranges::none_of(candidates, [](const Candidate& c) { return c.model.has_value(); }))
+    throw Error(*first_error);
 }
 
 void test_for_cure(std::vector<Candidate>& candidates) {
   for (Candidate& with : candidates) {
     for (const Candidate& without : candidates) {
-      const bool pair = with.structure == "mixture" && without.structure == "none" && with.family == without.family;
-      if (pair && with.model && without.model && why_not_nested(*without.model, *with.model).empty()) {
+      const bool pair = with.structure == "mixture" && without.structure == "none" &&
+                        with.family == without.family;
+      if (pair && with.model && without.model &&
+          why_not_nested(*without.model, *with.model).empty()) {
         with.p_no_cure = likelihood_ratio_test(*without.model, *with.model).first_number("p");
       }
     }
@@ -117,7 +129,8 @@ std::string remarks(const Candidate& candidate) {
 }
 
 Table ranked_table(std::vector<Candidate>& candidates, double dropped) {
-  std::ranges::stable_sort(candidates, {}, [](const Candidate& c) { return c.model ? c.statistic("aic") : kInfinity; });
+  std::ranges::stable_sort(
+      candidates, {}, [](const Candidate& c) { return c.model ? c.statistic("aic") : kInfinity; });
   Table table;
   table.add(column_of("latency_model", candidates, &Candidate::family));
   table.add(column_of("structure", candidates, &Candidate::structure));
@@ -126,13 +139,17 @@ Table ranked_table(std::vector<Candidate>& candidates, double dropped) {
   }
   for (const char* name : {"aic", "bic", "hqic"}) {
     table.add(column_of(concat(name, "_rank"), candidates, [&](const Candidate& c) {
-      const auto better = std::ranges::count_if(candidates, [&](const Candidate& other) { return other.statistic(name) < c.statistic(name) - 1e-6; });
+      const auto better = std::ranges::count_if(candidates, [&](const Candidate& other) {
+        return other.statistic(name) < c.statistic(name) - 1e-6;
+      });
       return c.model ? static_cast<double>(better + 1) : kMissing;
     }));
   }
   for (const std::string_view name : {"estimate", "se", "lower", "upper"}) {
-    table.add(column_of(name == "estimate" ? "cure" : concat("cure_", name), candidates,
-                        [&](const Candidate& c) { return c.model ? c.model->report.cure_fraction.first_number(name) : kMissing; }));
+    table.add(column_of(
+        name == "estimate" ? "cure" : concat("cure_", name), candidates, [&](const Candidate& c) {
+          return c.model ? c.model->report.cure_fraction.first_number(name) : kMissing;
+        }));
   }
   table.add(column_of("p_no_cure", candidates, &Candidate::p_no_cure));
   table.add(column_of("dropped", candidates, [dropped](const Candidate&) { return dropped; }));
@@ -150,12 +167,14 @@ Table compare(const Table& data, const Options& options) {
   Job job(reader);
   std::vector<Candidate> candidates;
   for (const std::string& family : read_list(reader, kLatencyModels, kLatencyModel)) {
-    for (const std::string& structure : read_list(reader, kStructures, kStructure)) candidates.push_back({family, structure});
+    for (const std::string& structure : read_list(reader, kStructures, kStructure))
+      candidates.push_back({family, structure});
   }
   const std::optional<Table> complete = common_rows(data, options, candidates, job);
   fit_all(complete ? *complete : data, options, candidates);
   test_for_cure(candidates);
-  return ranked_table(candidates, complete ? static_cast<double>(data.row_count() - complete->row_count()) : 0);
+  return ranked_table(candidates,
+                      complete ? static_cast<double>(data.row_count() - complete->row_count()) : 0);
 }
 
 }  // namespace plateau

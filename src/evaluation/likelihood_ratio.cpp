@@ -10,12 +10,16 @@
 namespace plateau {
 namespace {
 
-double statistic(const Model& model, std::string_view name) { return model.report.statistics.first_number(name); }
+double statistic(const Model& model, std::string_view name) {
+  return model.report.statistics.first_number(name);
+}
 
 bool is_special_case(std::string_view family, std::string_view of) {
   if (family == of) return true;
   if (of == "cox") return false;
-  return std::ranges::any_of(split_list(family_info(of).special_cases), [&](const std::string& nested) { return is_special_case(family, nested); });
+  return std::ranges::any_of(
+      split_list(family_info(of).special_cases),
+      [&](const std::string& nested) { return is_special_case(family, nested); });
 }
 
 bool has_same_rows(const Model& one, const Model& other) {
@@ -24,17 +28,24 @@ bool has_same_rows(const Model& one, const Model& other) {
     const double b = statistic(other, name);
     return std::isnan(a) ? std::isnan(b) : std::abs(a - b) <= 1e-9 * std::abs(a);
   };
-  return std::ranges::all_of(std::array{"n", "weighted_n", "weighted_events", "last_event", "follow_up", "expected_events"}, same_statistic) &&
-         one.setting(kEntry) == other.setting(kEntry) && one.setting(kTimeUpper) == other.setting(kTimeUpper);
+  return std::ranges::all_of(std::array{"n", "weighted_n", "weighted_events", "last_event",
+                                        "follow_up", "expected_events"},
+                             same_statistic) &&
+         one.setting(kEntry) == other.setting(kEntry) &&
+         one.setting(kTimeUpper) == other.setting(kTimeUpper);
 }
 
-/// A predictor can be written in many ways, so this asks only that the larger model read every column.
+/// A predictor can be written in many ways, so this asks only that the larger model read every
+/// column.
 std::string missing_input(const Model& smaller, const Model& larger) {
   for (const Design& design : smaller.encoding.designs) {
-    const auto match = std::ranges::find(larger.encoding.designs, design.spec.name, [](const Design& d) { return d.spec.name; });
+    const auto match = std::ranges::find(larger.encoding.designs, design.spec.name,
+                                         [](const Design& d) { return d.spec.name; });
     for (const std::size_t input : design.inputs) {
       const std::string name = lower_case(smaller.encoding.inputs[input].name);
-      const auto is_it = [&](std::size_t i) { return lower_case(larger.encoding.inputs[i].name) == name; };
+      const auto is_it = [&](std::size_t i) {
+        return lower_case(larger.encoding.inputs[i].name) == name;
+      };
       if (match != larger.encoding.designs.end() && std::ranges::none_of(match->inputs, is_it)) {
         return concat("only the smaller has ", name, " in ", design.spec.name);
       }
@@ -44,23 +55,32 @@ std::string missing_input(const Model& smaller, const Model& larger) {
 }
 
 bool adds_cure(const Model& smaller, const Model& larger) {
-  return larger.has_cure() && (!smaller.has_cure() || (smaller.report.cure_fraction.first_number("estimate") < 1e-12 && smaller.is_fixed(0)));
+  return larger.has_cure() &&
+         (!smaller.has_cure() ||
+          (smaller.report.cure_fraction.first_number("estimate") < 1e-12 && smaller.is_fixed(0)));
 }
 
 }  // namespace
 
 std::string why_not_nested(const Model& smaller, const Model& larger) {
-  if (std::isnan(statistic(smaller, "loglik") + statistic(larger, "loglik"))) return "one was specified, not fitted";
+  if (std::isnan(statistic(smaller, "loglik") + statistic(larger, "loglik")))
+    return "one was specified, not fitted";
   if (!has_same_rows(smaller, larger)) return "they were fitted to different rows or outcomes";
-  if (!smaller.setting(kCluster).empty() || !larger.setting(kCluster).empty()) return "the test does not hold for clustered rows";
-  if (!(statistic(larger, "parameters") > statistic(smaller, "parameters"))) return "the second must have more parameters";
-  if (!is_special_case(smaller.setting(kLatencyModel), larger.setting(kLatencyModel))) return "the first latency_model is not a special case of the second";
+  if (!smaller.setting(kCluster).empty() || !larger.setting(kCluster).empty())
+    return "the test does not hold for clustered rows";
+  if (!(statistic(larger, "parameters") > statistic(smaller, "parameters")))
+    return "the second must have more parameters";
+  if (!is_special_case(smaller.setting(kLatencyModel), larger.setting(kLatencyModel)))
+    return "the first latency_model is not a special case of the second";
   if (adds_cure(smaller, larger)) {
-    if (larger.structure != Structure::mixture || larger.latency->is_stepped()) return "only a parametric mixture holds the model without cure";
-    if (!larger.encoding.designs[0].inputs.empty()) return "when nobody is cured, incidence covariates mean nothing; test with incidence 1";
+    if (larger.structure != Structure::mixture || larger.latency->is_stepped())
+      return "only a parametric mixture holds the model without cure";
+    if (!larger.encoding.designs[0].inputs.empty())
+      return "when nobody is cured, incidence covariates mean nothing; test with incidence 1";
   } else if (smaller.structure != larger.structure) {
     return "their structures differ";
-  } else if (smaller.has_cure() && smaller.link != larger.link && !smaller.encoding.designs[0].inputs.empty()) {
+  } else if (smaller.has_cure() && smaller.link != larger.link &&
+             !smaller.encoding.designs[0].inputs.empty()) {
     return "their links differ";
   }
   if (!larger.latency->is_stepped() && !smaller.latency->breaks().empty() &&
@@ -75,11 +95,14 @@ Table likelihood_ratio_test(const Model& smaller, const Model& larger) {
     fail(Fault::argument, "A likelihood-ratio test needs nested models, but ", reason, ".");
   }
   const double gain = statistic(larger, "loglik") - statistic(smaller, "loglik");
-  if (gain < -1e-4) fail(Fault::argument, "The larger model fits worse, so the two are not nested, or it missed its maximum.");
+  if (gain < -1e-4)
+    fail(Fault::argument,
+         "The larger model fits worse, so the two are not nested, or it missed its maximum.");
   const double chi_squared = gain < 1e-6 ? 0 : 2 * gain;
   const double df = statistic(larger, "parameters") - statistic(smaller, "parameters");
   const std::string_view family = smaller.setting(kLatencyModel);
-  const bool adds_p = larger.setting(kLatencyModel) == "genf" && family != "genf" && family != "loglogistic";
+  const bool adds_p =
+      larger.setting(kLatencyModel) == "genf" && family != "genf" && family != "loglogistic";
   const bool boundary = adds_cure(smaller, larger) || adds_p;
   const double p = chi_squared_p_value(chi_squared, df);
 

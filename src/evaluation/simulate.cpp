@@ -20,9 +20,13 @@ struct Censoring {
   double dropout;
 
   static Censoring read(const Model& model, OptionReader& options) {
-    const Censoring plan{options.is_set(kFollowUp) ? options.number(kFollowUp) : model.follow_up, options.number(kAccrual), options.number(kDropout)};
-    if (std::isinf(plan.follow_up)) fail(Fault::option, "Simulating from a specified model needs option follow_up.");
-    if (plan.accrual > plan.follow_up) fail(Fault::option, "Option accrual cannot be longer than the follow-up, ", plan.follow_up, ".");
+    const Censoring plan{options.is_set(kFollowUp) ? options.number(kFollowUp) : model.follow_up,
+                         options.number(kAccrual), options.number(kDropout)};
+    if (std::isinf(plan.follow_up))
+      fail(Fault::option, "Simulating from a specified model needs option follow_up.");
+    if (plan.accrual > plan.follow_up)
+      fail(Fault::option, "Option accrual cannot be longer than the follow-up, ", plan.follow_up,
+           ".");
     return plan;
   }
 
@@ -43,24 +47,28 @@ Outcome draw_outcome(const Curves& curves, const Censoring& censoring, RandomStr
   const double share = random.uniform();
   const double last_seen = censoring.draw(random);
   double onset = cured ? kInfinity : quantile(curves, Group::uncured, share);
-  if (LifeCourse* life = curves.life()) onset = std::min(onset, life->time_at(-std::log(random.uniform())));
+  if (LifeCourse* life = curves.life())
+    onset = std::min(onset, life->time_at(-std::log(random.uniform())));
   return {std::min(onset, last_seen), onset <= last_seen, cured};
 }
 
 }  // namespace
 
-Table simulate(std::shared_ptr<const Model> model, const Table& covariates, const Options& options) {
+Table simulate(std::shared_ptr<const Model> model, const Table& covariates,
+               const Options& options) {
   OptionReader reader(options);
   reader.inherit(model->report.settings);
   Job job(reader);
   const double seed = reader.number(kSeed);
   const Censoring censoring = Censoring::read(*model, reader);
-  const auto count = reader.is_set(kRows) ? static_cast<std::size_t>(reader.number(kRows)) : covariates.row_count();
+  const auto count = reader.is_set(kRows) ? static_cast<std::size_t>(reader.number(kRows))
+                                          : covariates.row_count();
   const Quantity whole_curve{.name = "simulation", .value = formulas::survival};
   const Inquiry inquiry(std::move(model), whole_curve, reader);
   const Patients patients(inquiry, covariates, reader);
   reader.refuse_unread("simulation");
-  if (count == 0 || (patients.size() == 0 && !covariates.columns().empty())) fail(Fault::data, "There are no rows to simulate. Give some, or set option rows.");
+  if (count == 0 || (patients.size() == 0 && !covariates.columns().empty()))
+    fail(Fault::data, "There are no rows to simulate. Give some, or set option rows.");
 
   Buffer<uint32_t> sources(count);
   std::vector<Outcome> outcomes(count);
@@ -80,14 +88,18 @@ Table simulate(std::shared_ptr<const Model> model, const Table& covariates, cons
         }
         status = RowStatus::invalid_value;
       }
-      fail(Fault::data, "Row ", sources[i] + 1, " cannot be simulated: ", patients.explain(sources[i], status), ". Correct or remove it.");
+      fail(Fault::data, "Row ", sources[i] + 1,
+           " cannot be simulated: ", patients.explain(sources[i], status),
+           ". Correct or remove it.");
     }
   });
 
   Table table;
   table.add(column_of("time", outcomes, &Outcome::time));
-  table.add(column_of("event", outcomes, [](const Outcome& outcome) { return outcome.event ? 1.0 : 0.0; }));
-  table.add(column_of("cured", outcomes, [](const Outcome& outcome) { return outcome.cured ? 1.0 : 0.0; }));
+  table.add(column_of("event", outcomes,
+                      [](const Outcome& outcome) { return outcome.event ? 1.0 : 0.0; }));
+  table.add(column_of("cured", outcomes,
+                      [](const Outcome& outcome) { return outcome.cured ? 1.0 : 0.0; }));
   for (const Column& column : covariates.columns()) {
     const Column* taken = table.find(column.name);
     if (taken == nullptr || taken->name != column.name) table.add(column.select(sources));
@@ -104,7 +116,9 @@ Table draw_coefficients(const Model& model, const Options& options) {
   const auto count = static_cast<std::size_t>(reader.number(kDraws));
   reader.refuse_unread("drawing coefficients");
   if (model.uncertainty.has_flat_directions()) {
-    fail(Fault::fit, "Coefficients cannot be drawn, because some have no finite estimate: see the model's warnings. Fix or drop those.");
+    fail(Fault::fit,
+         "Coefficients cannot be drawn, because some have no finite estimate: see the model's "
+         "warnings. Fix or drop those.");
   }
   const Matrix root = cholesky_factor(coefficient_covariance(model));
   const std::vector<double> estimates = to_user_scale(model.encoding, model.coefficients);
@@ -112,7 +126,8 @@ Table draw_coefficients(const Model& model, const Options& options) {
   for (std::size_t k = 0; k < count; ++k) {
     RandomStream random(seed, k);
     std::ranges::copy(estimates, draws.column(k).begin());
-    for (std::size_t j = 0; j < estimates.size(); ++j) add_scaled(draws.column(k), normal_quantile(random.uniform()), root.column(j));
+    for (std::size_t j = 0; j < estimates.size(); ++j)
+      add_scaled(draws.column(k), normal_quantile(random.uniform()), root.column(j));
   }
   Table table;
   add_coefficient_columns(model.encoding, transposed(draws), table);

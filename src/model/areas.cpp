@@ -18,7 +18,8 @@ double area(const Curves& curves, Group group, double from, double to, Kernel ke
   const auto integrand = [&](double time) {
     const Moment at = curves.moment(time);
     // From time 0, survival itself is quicker than its log, and as good.
-    double value = from == 0 ? curves.survival(group, at) : std::exp(curves.log_survival(group, at) - log_start);
+    double value = from == 0 ? curves.survival(group, at)
+                             : std::exp(curves.log_survival(group, at) - log_start);
     if (kernel.discount_rate != 0) value *= std::exp(-kernel.discount_rate * (time - from));
     return kernel.expected_hazard ? value * curves.hazard(Group::expected, at) : value;
   };
@@ -29,7 +30,9 @@ double area(const Curves& curves, Group group, double from, double to, Kernel ke
     });
   };
   const double scale = std::min(time_scale(curves.model()), to - from);
-  if (std::isinf(to) && curves.life() == nullptr && integrand(kEndOfTime) * kEndOfTime > 1e-6 * scale) return kInfinity;
+  if (std::isinf(to) && curves.life() == nullptr &&
+      integrand(kEndOfTime) * kEndOfTime > 1e-6 * scale)
+    return kInfinity;
 
   double sum = 0;
   double reach = scale / 256;
@@ -38,10 +41,13 @@ double area(const Curves& curves, Group group, double from, double to, Kernel ke
     const double right = std::min({to, from + reach, curves.next_break(group, left)});
     const double rough = gauss_integral(left, right, integrand);
     const double least = kernel.expected_hazard ? 1e-3 : scale / 16;
-    sum += refine_integral(left, right, rough, kRelativeTolerance * (least + sum + rough), integrand, add_slopes);
+    sum += refine_integral(left, right, rough, kRelativeTolerance * (least + sum + rough),
+                           integrand, add_slopes);
     left = right;
-    if (!(integrand(left) * left > 1e-3 * kRelativeTolerance * sum) && !kernel.expected_hazard) break;
-    if (kernel.expected_hazard && curves.log_survival(group, curves.moment(left)) - log_start < -30) break;
+    if (!(integrand(left) * left > 1e-3 * kRelativeTolerance * sum) && !kernel.expected_hazard)
+      break;
+    if (kernel.expected_hazard && curves.log_survival(group, curves.moment(left)) - log_start < -30)
+      break;
   }
   if (slope && from > 0) curves.log_survival(group, curves.moment(from), slope * -sum);
   return sum;

@@ -11,12 +11,14 @@ struct Kernel {
   bool expected_hazard = false;  ///< gives the chance of dying of other causes
 };
 
-/// The integral from `from` to `to` of S(u) / S(from) times the kernel. `to` may be infinite, and so
-/// may the result.
+/// The integral from `from` to `to` of S(u) / S(from) times the kernel. `to` may be infinite, and
+/// so may the result.
 double area(const Curves& curves, Group group, double from, double to, Kernel kernel, Slope slope);
 
 /// A time of the order at which things happen in the model.
-inline double time_scale(const Model& model) { return std::isfinite(model.follow_up) ? model.follow_up : 1; }
+inline double time_scale(const Model& model) {
+  return std::isfinite(model.follow_up) ? model.follow_up : 1;
+}
 
 /// Stands in for infinite time.
 inline constexpr double kEndOfTime = 1e250;

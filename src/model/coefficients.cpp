@@ -7,27 +7,34 @@
 namespace plateau {
 namespace {
 
-bool is_parameter(const Design& design) { return design.spec.name != "incidence" && design.spec.name != "latency"; }
+bool is_parameter(const Design& design) {
+  return design.spec.name != "incidence" && design.spec.name != "latency";
+}
 
 Coefficient named(const Design& design, const DesignColumn& column) {
   const std::string& name = design.spec.name;
   if (!is_parameter(design)) return {.part = name, .term = column.name, .scale = ""};
-  return {.part = "baseline", .term = column.is_intercept() ? name : concat(name, ":", column.name), .scale = ""};
+  return {.part = "baseline",
+          .term = column.is_intercept() ? name : concat(name, ":", column.name),
+          .scale = ""};
 }
 
 /// That of a slope. An intercept's is the same without the word "ratio".
 std::string slope_scale(const Model& model, const Design& design) {
   if (is_parameter(design)) return design.spec.name.starts_with("log_") ? "log ratio" : "identity";
   if (design.spec.name == "latency") return std::string(model.latency->coefficient_scale());
-  return std::string(model.link == Link::logit ? "log odds ratio" : kLinkNames[static_cast<std::size_t>(model.link)]);
+  return std::string(model.link == Link::logit ? "log odds ratio"
+                                               : kLinkNames[static_cast<std::size_t>(model.link)]);
 }
 
 /// Calls visit(index, shift) for each intercept, with what centring added to it.
 template <class Visit>
-void for_each_intercept(const Encoding& encoding, const std::vector<double>& coefficients, Visit visit) {
+void for_each_intercept(const Encoding& encoding, const std::vector<double>& coefficients,
+                        Visit visit) {
   std::size_t first = 0;
   for (const Design& design : encoding.designs) {
-    if (!design.columns.empty() && design.columns[0].is_intercept()) visit(first, design.centre_shift(&coefficients[first]));
+    if (!design.columns.empty() && design.columns[0].is_intercept())
+      visit(first, design.centre_shift(&coefficients[first]));
     first += design.columns.size();
   }
 }
@@ -55,11 +62,13 @@ Matrix uncentring(const Encoding& encoding) {
 }
 
 std::vector<double> to_user_scale(const Encoding& encoding, std::vector<double> centred) {
-  for_each_intercept(encoding, centred, [&](std::size_t index, double shift) { centred[index] -= shift; });
+  for_each_intercept(encoding, centred,
+                     [&](std::size_t index, double shift) { centred[index] -= shift; });
   return centred;
 }
 
-void assign_coefficients(const Encoding& encoding, const CoefficientValues& values, std::vector<double>& centred) {
+void assign_coefficients(const Encoding& encoding, const CoefficientValues& values,
+                         std::vector<double>& centred) {
   for (const auto& [index, value] : values) centred[index] = value;
   for_each_intercept(encoding, centred, [&](std::size_t index, double shift) {
     if (values.contains(index)) centred[index] += shift;
@@ -91,7 +100,8 @@ std::vector<Coefficient> list_coefficients(const Model& model) {
       if (is_ratio && column.is_intercept()) coefficient.scale.resize(coefficient.scale.rfind(' '));
       coefficient.fixed = model.is_fixed(index);
       coefficient.estimate = estimates[index];
-      coefficient.standard_error = coefficient.fixed ? kMissing : model.uncertainty.standard_error(gradients.column(index));
+      coefficient.standard_error =
+          coefficient.fixed ? kMissing : model.uncertainty.standard_error(gradients.column(index));
       result.push_back(std::move(coefficient));
     }
   }
@@ -103,15 +113,18 @@ Matrix coefficient_covariance(const Model& model) {
   const std::vector<Coefficient> all = list_coefficients(model);
   for (std::size_t j = 0; j < all.size(); ++j) {
     if (!std::isnan(all[j].standard_error)) continue;
-    for (std::size_t i = 0; i < all.size(); ++i) covariance(i, j) = covariance(j, i) = all[j].fixed ? 0 : kMissing;
+    for (std::size_t i = 0; i < all.size(); ++i)
+      covariance(i, j) = covariance(j, i) = all[j].fixed ? 0 : kMissing;
   }
   return covariance;
 }
 
 Model with_coefficients(const Model& model, std::span<const double> values) {
   const std::size_t size = model.encoding.coefficient_count();
-  if (values.size() != size || !std::ranges::all_of(values, [](double x) { return std::isfinite(x); })) {
-    fail(Fault::argument, "The model takes ", size, " finite coefficients, in the order of its table of coefficients, but was given ",
+  if (values.size() != size ||
+      !std::ranges::all_of(values, [](double x) { return std::isfinite(x); })) {
+    fail(Fault::argument, "The model takes ", size,
+         " finite coefficients, in the order of its table of coefficients, but was given ",
          values.size(), values.size() == size ? ", not all finite." : ".");
   }
   Model result = model;
@@ -136,7 +149,8 @@ Table terms_table(const std::vector<Coefficient>& coefficients) {
 
 void add_coefficient_columns(const Encoding& encoding, const Matrix& matrix, Table& table) {
   std::size_t j = 0;
-  for (std::string& name : coefficient_names(encoding)) table.add(number_column(std::move(name), matrix.column(j++)));
+  for (std::string& name : coefficient_names(encoding))
+    table.add(number_column(std::move(name), matrix.column(j++)));
 }
 
 }  // namespace plateau

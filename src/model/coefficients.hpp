@@ -36,7 +36,8 @@ std::vector<double> to_user_scale(const Encoding& encoding, std::vector<double> 
 
 /// Changes `centred` so that the user's coefficients take `values`. An intercept that is not among
 /// them keeps the mean predictor where it was.
-void assign_coefficients(const Encoding& encoding, const CoefficientValues& values, std::vector<double>& centred);
+void assign_coefficients(const Encoding& encoding, const CoefficientValues& values,
+                         std::vector<double>& centred);
 
 /// Zero for fixed coefficients, and NaN for those that the data do not determine.
 Matrix coefficient_covariance(const Model& model);

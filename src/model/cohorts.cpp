@@ -35,7 +35,8 @@ class CohortAverages {
  public:
   CohortAverages(const Inquiry& inquiry, const Table& data, OptionReader& options)
       : inquiry_(&inquiry), patients_(inquiry, data, options) {
-    if (options.is_set(kWeight)) weights_ = non_negative_numbers(data, options.text(kWeight), kWeight);
+    if (options.is_set(kWeight))
+      weights_ = non_negative_numbers(data, options.text(kWeight), kWeight);
   }
 
   /// In order of first appearance. `name_of` gives a row's cohort, or "" to leave it out.
@@ -93,14 +94,17 @@ class CohortAverages {
  private:
   double weight(std::size_t row) const { return weights_ ? weights_->values()[row] : 1; }
 
-  QuantityFormula* share_of(const Cohort& cohort) const { return cohort.rows.size() == 1 ? formulas::everyone : inquiry_->quantity->share; }
+  QuantityFormula* share_of(const Cohort& cohort) const {
+    return cohort.rows.size() == 1 ? formulas::everyone : inquiry_->quantity->share;
+  }
 
   template <class Visit>
   void visit(const Cohort& cohort, std::size_t index, Visit visit_patient) const {
     std::vector<double> patient = patients_.blank();
     for (const uint32_t row : cohort.rows) {
       patients_.read(row, patient);
-      visit_patient(Curves(*inquiry_->model, inquiry_->scenario, patient.data()), inquiry_->question_for(index, patient.data()), weight(row));
+      visit_patient(Curves(*inquiry_->model, inquiry_->scenario, patient.data()),
+                    inquiry_->question_for(index, patient.data()), weight(row));
     }
   }
 
@@ -110,9 +114,10 @@ class CohortAverages {
 };
 
 /// `reference` is null unless there is a contrast.
-Result summarise(const Inquiry& inquiry, const CohortAverages& averages, const Cohort& cohort, const Cohort* reference,
-                 Contrast contrast, std::size_t index, bool intervals) {
-  Result result{cohort.name, static_cast<double>(cohort.rows.size()), static_cast<double>(cohort.dropped), inquiry.arguments[index]};
+Result summarise(const Inquiry& inquiry, const CohortAverages& averages, const Cohort& cohort,
+                 const Cohort* reference, Contrast contrast, std::size_t index, bool intervals) {
+  Result result{cohort.name, static_cast<double>(cohort.rows.size()),
+                static_cast<double>(cohort.dropped), inquiry.arguments[index]};
   const CohortAverages::Mean own = averages.mean(cohort, index);
   const CohortAverages::Mean base = reference != nullptr ? averages.mean(*reference, index) : own;
   Scale scale = inquiry.quantity->scale;
@@ -127,19 +132,26 @@ Result summarise(const Inquiry& inquiry, const CohortAverages& averages, const C
     derivatives = {1 / base.value, -result.estimate / base.value};
     scale = result.estimate > 0 ? Scale::log : Scale::identity;
   }
-  result.status = std::max(cohort.status, reach_status(inquiry, inquiry.questions[index], own.value));
+  result.status =
+      std::max(cohort.status, reach_status(inquiry, inquiry.questions[index], own.value));
   if (reference != nullptr) {
     result.group += concat(contrast == Contrast::ratio ? " / " : " - ", reference->name);
-    result.status = std::max({result.status, reference->status, reach_status(inquiry, inquiry.questions[index], base.value)});
+    result.status = std::max({result.status, reference->status,
+                              reach_status(inquiry, inquiry.questions[index], base.value)});
   }
   if (cohort.rows.empty()) result.status = RowStatus::missing_value;
-  if (!std::isfinite(own.value + base.value + result.estimate) || !(intervals || inquiry.model->uncertainty.has_flat_directions())) return result;
+  if (!std::isfinite(own.value + base.value + result.estimate) ||
+      !(intervals || inquiry.model->uncertainty.has_flat_directions()))
+    return result;
 
-  const Interval interval = wald_interval(*inquiry.model, scale, result.estimate, inquiry.z, [&](Slope slope) {
-    averages.add_slopes(cohort, index, own, slope * derivatives[0]);
-    if (reference != nullptr) averages.add_slopes(*reference, index, base, slope * derivatives[1]);
-  });
-  if (std::isnan(interval.lower)) result.status = std::max(result.status, RowStatus::not_identified);
+  const Interval interval =
+      wald_interval(*inquiry.model, scale, result.estimate, inquiry.z, [&](Slope slope) {
+        averages.add_slopes(cohort, index, own, slope * derivatives[0]);
+        if (reference != nullptr)
+          averages.add_slopes(*reference, index, base, slope * derivatives[1]);
+      });
+  if (std::isnan(interval.lower))
+    result.status = std::max(result.status, RowStatus::not_identified);
   if (intervals) result.interval = interval;
   return result;
 }
@@ -149,9 +161,13 @@ Table results_table(const std::vector<Result>& results, bool by_probability) {
   table.add(column_of("group", results, &Result::group));
   table.add(column_of(by_probability ? "probability" : "time", results, &Result::argument));
   table.add(column_of("estimate", results, &Result::estimate));
-  table.add(column_of("lower", results, [](const Result& result) { return result.interval.lower; }));
-  table.add(column_of("upper", results, [](const Result& result) { return result.interval.upper; }));
-  table.add(column_of("status", results, [](const Result& result) { return std::string(status_name(result.status)); }));
+  table.add(
+      column_of("lower", results, [](const Result& result) { return result.interval.lower; }));
+  table.add(
+      column_of("upper", results, [](const Result& result) { return result.interval.upper; }));
+  table.add(column_of("status", results, [](const Result& result) {
+    return std::string(status_name(result.status));
+  }));
   table.add(column_of("n", results, &Result::size));
   table.add(column_of("dropped", results, &Result::dropped));
   return table;
@@ -159,18 +175,24 @@ Table results_table(const std::vector<Result>& results, bool by_probability) {
 
 }  // namespace
 
-Table predict_groups(std::shared_ptr<const Model> model, const Table& data, OptionReader& options, Job& job) {
+Table predict_groups(std::shared_ptr<const Model> model, const Table& data, OptionReader& options,
+                     Job& job) {
   const Quantity& quantity = choose_quantity(*model, options);
   const auto contrast = options.choice<Contrast>(kContrast);
   const Column* by = options.is_set(kBy) ? &data.at(options.text(kBy), "option by") : nullptr;
   const bool averaged = options.boolean(kAverage) || by != nullptr;
   if (averaged && quantity.share == nullptr) {
-    fail(Fault::option, "Quantity ", quantity.name, " cannot be averaged: a cohort's is not the mean of its patients'. Average survival instead.");
+    fail(Fault::option, "Quantity ", quantity.name,
+         " cannot be averaged: a cohort's is not the mean of its patients'. Average survival "
+         "instead.");
   }
   if (quantity.argument == Argument::probability && model->latency->is_stepped()) {
-    fail(Fault::option, "Option contrast does not apply to the quantiles of a Cox model, which move in steps.");
+    fail(Fault::option,
+         "Option contrast does not apply to the quantiles of a Cox model, which move in steps.");
   }
-  const Inquiry inquiry(std::move(model), quantity, options, {.incidence = averaged && quantity.group == Group::uncured, .latency = false});
+  const Inquiry inquiry(
+      std::move(model), quantity, options,
+      {.incidence = averaged && quantity.group == Group::uncured, .latency = false});
   const bool intervals = options.boolean(kIntervals);
   const CohortAverages averages(inquiry, data, options);
   options.refuse_unread(concat("predicting ", quantity.name));
@@ -181,13 +203,16 @@ Table predict_groups(std::shared_ptr<const Model> model, const Table& data, Opti
   });
   const std::size_t first = contrast == Contrast::none ? 0 : 1;
   if (cohorts.size() <= first) {
-    fail(Fault::data, first == 0 ? "There are no rows to average." : "Option contrast needs at least two rows, or two values of option by.");
+    fail(Fault::data, first == 0
+                          ? "There are no rows to average."
+                          : "Option contrast needs at least two rows, or two values of option by.");
   }
   const std::size_t width = inquiry.questions.size();
   std::vector<Result> results((cohorts.size() - first) * width);
   job.report("Predicting", 0, 0.99);
   job.for_each(results.size(), [&](std::size_t k) {
-    results[k] = summarise(inquiry, averages, cohorts[first + k / width], first == 0 ? nullptr : cohorts.data(), contrast, k % width, intervals);
+    results[k] = summarise(inquiry, averages, cohorts[first + k / width],
+                           first == 0 ? nullptr : cohorts.data(), contrast, k % width, intervals);
   });
   job.report("Predicting", 1);
   return results_table(results, quantity.argument == Argument::probability);

@@ -7,27 +7,32 @@
 
 namespace plateau {
 
-inline constexpr Option kAverage{.name = "average",
-                                 .type = OptionType::boolean,
-                                 .calls = kPredictCall,
-                                 .default_value = "false",
-                                 .help = "Give one curve for the whole cohort in place of one per row."};
+inline constexpr Option kAverage{
+    .name = "average",
+    .type = OptionType::boolean,
+    .calls = kPredictCall,
+    .default_value = "false",
+    .help = "Give one curve for the whole cohort in place of one per row."};
 
-inline constexpr Option kBy{.name = "by", .calls = kPredictCall, .help = "Give an average curve for each value of this column."};
+inline constexpr Option kBy{.name = "by",
+                            .calls = kPredictCall,
+                            .help = "Give an average curve for each value of this column."};
 
 inline constexpr std::array<std::string_view, 3> kContrastNames{"none", "difference", "ratio"};
-inline constexpr Option kContrast{
-    .name = "contrast",
-    .type = OptionType::choice,
-    .calls = kPredictCall,
-    .default_value = "none",
-    .choices = kContrastNames,
-    .help = "Set each group of option by, or else each row, against the one that comes first in the data."};
+inline constexpr Option kContrast{.name = "contrast",
+                                  .type = OptionType::choice,
+                                  .calls = kPredictCall,
+                                  .default_value = "none",
+                                  .choices = kContrastNames,
+                                  .help =
+                                      "Set each group of option by, or else each row, against the "
+                                      "one that comes first in the data."};
 
 inline bool asks_for_groups(const OptionReader& options) {
   return options.is_set(kAverage) || options.is_set(kBy) || options.is_set(kContrast);
 }
 
-Table predict_groups(std::shared_ptr<const Model> model, const Table& data, OptionReader& options, Job& job);
+Table predict_groups(std::shared_ptr<const Model> model, const Table& data, OptionReader& options,
+                     Job& job);
 
 }  // namespace plateau

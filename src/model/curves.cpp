@@ -41,18 +41,21 @@ void Curves::prepare_unusual_incidence() {
 
 double Curves::nonmixture_survival(Group group, double hazard) const {
   if (hazard == 0) return 1;
-  if (group == Group::uncured) return std::exp(std::min(0.0, log_survival_jet(group, hazard).value));
+  if (group == Group::uncured)
+    return std::exp(std::min(0.0, log_survival_jet(group, hazard).value));
   return std::max(cure_, std::exp(-log_cure_ * std::expm1(-hazard)));
 }
 
 Shares<Curves::Local> Curves::shares() const {
-  return Shares<Local>::from(model_->has_cure() ? log_incidence(model_->link, predictors_[0]) : LogTails<double>{});
+  return Shares<Local>::from(model_->has_cure() ? log_incidence(model_->link, predictors_[0])
+                                                : LogTails<double>{});
 }
 
 Curves::Local Curves::log_survival_jet(Group group, double hazard) const {
   const Local log_latency = Local::variable(1, -hazard);
   const Structure structure = model_->structure;
-  if (!model_->has_cure() || (group == Group::uncured && structure == Structure::mixture)) return log_latency;
+  if (!model_->has_cure() || (group == Group::uncured && structure == Structure::mixture))
+    return log_latency;
   const Shares<Local> split = shares();
   Local jet = log_population_survival(structure, split, log_latency);
   double fall = -std::exp(split.log_uncured.value) * std::expm1(-hazard);
@@ -60,11 +63,13 @@ Curves::Local Curves::log_survival_jet(Group group, double hazard) const {
     // (S - (1 - p)) / p, where S - (1 - p) = S (1 - (1 - p)^Su).
     const Local log_remaining = log(-split.log_cured) + log_latency;
     fall = -std::expm1(jet.value) * std::exp(-split.log_uncured.value);
-    jet = jet + chain(log_remaining, extreme_value_tails(log_remaining.value).lower) - split.log_uncured;
+    jet = jet + chain(log_remaining, extreme_value_tails(log_remaining.value).lower) -
+          split.log_uncured;
   } else if (structure == Structure::nonmixture) {
     return jet;
   }
-  if (fall < 0.5) jet.value = std::log1p(-fall);  // near 1, a sum of logs has lost the digits that matter
+  if (fall < 0.5)
+    jet.value = std::log1p(-fall);  // near 1, a sum of logs has lost the digits that matter
   return jet;
 }
 
@@ -74,12 +79,14 @@ void Curves::add_slopes(const Local& jet, const Moment& at, Slope slope) const {
   if (jet.gradient[1] == 0 && jet.gradient[2] == 0) return;
   model_->latency->add_slopes(latency_, at,
                               {-slope.weight * jet.gradient[1], slope.weight * jet.gradient[2],
-                               &slope.gradient->predictors[model_->latency_design()], slope.gradient, &model_->uncertainty.baseline()});
+                               &slope.gradient->predictors[model_->latency_design()],
+                               slope.gradient, &model_->uncertainty.baseline()});
 }
 
 double Curves::log_survival(Group group, const Moment& at, Slope slope) const {
   const double expected = has_background(group) ? -life_->cumulative_hazard(at.time) : 0;
-  const double hazard = group == Group::expected ? 0 : model_->latency->cumulative_hazard(latency_, limited(at));
+  const double hazard =
+      group == Group::expected ? 0 : model_->latency->cumulative_hazard(latency_, limited(at));
   if (hazard == 0) return expected;
   const Local jet = log_survival_jet(group, hazard);
   if (slope && std::isfinite(jet.value)) add_slopes(jet, limited(at), slope);
@@ -96,7 +103,10 @@ double Curves::hazard(Group group, const Moment& at, Slope slope) const {
   const Local log_latency = Local::variable(1, -model_->latency->cumulative_hazard(latency_, at));
   if (model_->structure == Structure::nonmixture) {
     const Local log_remaining = log(-shares().log_cured) + log_latency;
-    jet = jet + (group == Group::uncured ? log_remaining - chain(log_remaining, extreme_value_tails(log_remaining.value).lower) : log_remaining);
+    jet = jet + (group == Group::uncured
+                     ? log_remaining -
+                           chain(log_remaining, extreme_value_tails(log_remaining.value).lower)
+                     : log_remaining);
   } else if (model_->structure == Structure::mixture && group != Group::uncured) {
     // The chance of being uncured, given survival so far, is the logistic of this.
     const Local log_odds = shares().log_uncured + log_latency - shares().log_cured;

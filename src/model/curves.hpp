@@ -24,7 +24,9 @@ struct Parts {
   bool incidence = true;
   bool latency = true;
 
-  bool include(const Model& model, std::size_t design) const { return design < model.latency_design() ? incidence : latency; }
+  bool include(const Model& model, std::size_t design) const {
+    return design < model.latency_design() ? incidence : latency;
+  }
 };
 
 /// What a prediction reads, and what it assumes beyond the model.
@@ -37,7 +39,8 @@ struct Scenario {
 
 class Curves {
  public:
-  Curves(const Model& model, const Scenario& scenario, const double* inputs) : model_(&model), scenario_(&scenario), inputs_(inputs) {
+  Curves(const Model& model, const Scenario& scenario, const double* inputs)
+      : model_(&model), scenario_(&scenario), inputs_(inputs) {
     const double* coefficients = model.coefficients.data();
     std::size_t index = 0;
     for (const Design& design : model.encoding.designs) {
@@ -50,13 +53,15 @@ class Curves {
     }
     if (scenario.parts.incidence && model.has_cure()) {
       cure_ = cure_probability(model.link, predictors_[0]);
-      if (model.structure == Structure::nonmixture || model.link == Link::identity) prepare_unusual_incidence();
+      if (model.structure == Structure::nonmixture || model.link == Link::identity)
+        prepare_unusual_incidence();
     }
     if (scenario.parts.latency && defined_) {
       latency_.predictors = &predictors_[model.latency_design()];
       defined_ = model.latency->prepare(latency_);
     }
-    if (scenario.background) life_.emplace(*scenario.background, inputs + scenario.background_input);
+    if (scenario.background)
+      life_.emplace(*scenario.background, inputs + scenario.background_input);
   }
   Curves(const Curves&) = delete;
   Curves& operator=(const Curves&) = delete;
@@ -102,8 +107,12 @@ class Curves {
   /// In the incidence predictor, log Su and the latency's log hazard.
   using Local = Jet<double, 3>;
 
-  bool has_background(Group group) const { return life_ && (group == Group::all_causes || group == Group::expected); }
-  const Moment& limited(const Moment& at) const { return at.time > scenario_->cured_after.time ? scenario_->cured_after : at; }
+  bool has_background(Group group) const {
+    return life_ && (group == Group::all_causes || group == Group::expected);
+  }
+  const Moment& limited(const Moment& at) const {
+    return at.time > scenario_->cured_after.time ? scenario_->cured_after : at;
+  }
 
   double model_survival(Group group, const Moment& at) const {
     const double hazard = model_->latency->cumulative_hazard(latency_, at);

@@ -13,22 +13,32 @@ const Quantity& choose_quantity(const Model& model, OptionReader& options) {
   if (name == "auto") name = options.is_set(kTimes) || !model.has_cure() ? "survival" : "cure";
   const Quantity& quantity = find_quantity(name);
   if (quantity.has(kNeedsCure) && !model.has_cure()) {
-    fail(Fault::option, "Quantity ", name, " needs a model with cure, but this one has structure none.");
+    fail(Fault::option, "Quantity ", name,
+         " needs a model with cure, but this one has structure none.");
   }
   if (quantity.has(kNeedsSmooth) && model.latency->is_stepped()) {
-    fail(Fault::option, "Quantity ", name, " needs a parametric or spline latency_model, but this model has cox.");
+    fail(Fault::option, "Quantity ", name,
+         " needs a parametric or spline latency_model, but this model has cox.");
   }
-  if (quantity.history == History::outcome && (model.life_table || !model.setting(kExpectedHazard).empty())) {
-    fail(Fault::option, "Quantity ", name, " does not suit relative survival, in which the cured die too. Use conditional_cure.");
+  if (quantity.history == History::outcome &&
+      (model.life_table || !model.setting(kExpectedHazard).empty())) {
+    fail(Fault::option, "Quantity ", name,
+         " does not suit relative survival, in which the cured die too. Use conditional_cure.");
   }
   return quantity;
 }
 
-Inquiry::Inquiry(std::shared_ptr<const Model> asked, const Quantity& wanted, OptionReader& options, Parts also)
-    : model(std::move(asked)), quantity(&wanted), z(two_sided_z(options.number(kLevel))), inputs(model->encoding.inputs) {
+Inquiry::Inquiry(std::shared_ptr<const Model> asked, const Quantity& wanted, OptionReader& options,
+                 Parts also)
+    : model(std::move(asked)),
+      quantity(&wanted),
+      z(two_sided_z(options.number(kLevel))),
+      inputs(model->encoding.inputs) {
   // In a non-mixture model the survival of the uncured depends on the incidence too.
-  const bool entangled = wanted.group == Group::uncured && model->structure == Structure::nonmixture;
-  scenario.parts = {wanted.parts.incidence || also.incidence || entangled, wanted.parts.latency || also.latency};
+  const bool entangled =
+      wanted.group == Group::uncured && model->structure == Structure::nonmixture;
+  scenario.parts = {wanted.parts.incidence || also.incidence || entangled,
+                    wanted.parts.latency || also.latency};
   for (std::size_t i = 0; i < model->encoding.designs.size(); ++i) {
     if (!scenario.parts.include(*model, i)) continue;
     const std::vector<std::size_t>& read = model->encoding.designs[i].inputs;
@@ -40,7 +50,8 @@ Inquiry::Inquiry(std::shared_ptr<const Model> asked, const Quantity& wanted, Opt
   read_questions(options);
   read_history(options);
   for (const std::size_t i : needed) {
-    safe_ranges_.push_back({i, inputs[i].levels.empty() ? inputs[i].minimum : kMissing, inputs[i].maximum});
+    safe_ranges_.push_back(
+        {i, inputs[i].levels.empty() ? inputs[i].minimum : kMissing, inputs[i].maximum});
   }
 }
 
@@ -52,16 +63,23 @@ std::size_t Inquiry::add_input(Input input) {
 
 void Inquiry::read_scenario(OptionReader& options) {
   const bool smooth = !model->latency->is_stepped();
-  const bool reads_background = quantity->group == Group::all_causes || quantity->group == Group::expected;
-  const bool is_whole_curve = quantity->parts.latency && quantity->parts.incidence && !quantity->has(kNeedsCure);
-  if (smooth && is_whole_curve && options.is_set(kCuredAfter)) scenario.cured_after = model->latency->moment(options.number(kCuredAfter));
+  const bool reads_background =
+      quantity->group == Group::all_causes || quantity->group == Group::expected;
+  const bool is_whole_curve =
+      quantity->parts.latency && quantity->parts.incidence && !quantity->has(kNeedsCure);
+  if (smooth && is_whole_curve && options.is_set(kCuredAfter))
+    scenario.cured_after = model->latency->moment(options.number(kCuredAfter));
 
   if (options.boolean(kBackground) && smooth && reads_background) {
-    const auto table = options.is_set(kLifeTable) ? std::make_shared<const LifeTable>(LifeTable::read(options)) : model->life_table;
+    const auto table = options.is_set(kLifeTable)
+                           ? std::make_shared<const LifeTable>(LifeTable::read(options))
+                           : model->life_table;
     if (table) scenario.background.emplace(table, options);
   }
   if (!scenario.background) {
-    if (quantity->has(kNeedsBackground)) fail(Fault::option, "Quantity ", quantity->name, " needs option life_table, and background true.");
+    if (quantity->has(kNeedsBackground))
+      fail(Fault::option, "Quantity ", quantity->name,
+           " needs option life_table, and background true.");
     return;
   }
   scenario.background_input = inputs.size();
@@ -70,19 +88,23 @@ void Inquiry::read_scenario(OptionReader& options) {
 
 void Inquiry::read_questions(OptionReader& options) {
   Question common{.group = quantity->group};
-  if (quantity->has(kTakesHorizon) && options.is_set(kHorizon)) common.horizon = options.number(kHorizon);
+  if (quantity->has(kTakesHorizon) && options.is_set(kHorizon))
+    common.horizon = options.number(kHorizon);
   if (quantity->has(kTakesDiscount)) {
-    common.years_per_unit = days_in_unit(options, kTimeUnit, concat("Quantity ", quantity->name)) / options.number(kDaysPerYear);
+    common.years_per_unit = days_in_unit(options, kTimeUnit, concat("Quantity ", quantity->name)) /
+                            options.number(kDaysPerYear);
     common.discount_rate = std::log1p(options.number(kDiscount)) * common.years_per_unit;
   }
-  const bool times_are_survived = quantity->argument == Argument::none && quantity->history == History::survived &&
+  const bool times_are_survived = quantity->argument == Argument::none &&
+                                  quantity->history == History::survived &&
                                   options.is_set(kTimes) && !options.is_set(kSurvived);
   if (quantity->argument == Argument::probability) {
     arguments = options.numbers(kProbabilities);
     if (arguments.empty()) arguments = {quantity->has(kNeedsCure) ? 0.95 : 0.5};
   } else if (quantity->argument != Argument::none || times_are_survived) {
     arguments = options.numbers(kTimes);
-    if (arguments.empty()) fail(Fault::option, "Quantity ", quantity->name, " needs option times, such as 1,5.");
+    if (arguments.empty())
+      fail(Fault::option, "Quantity ", quantity->name, " needs option times, such as 1,5.");
   } else {
     arguments = {kMissing};
   }
@@ -93,13 +115,17 @@ void Inquiry::read_questions(OptionReader& options) {
     } else if (!std::isnan(argument)) {
       (times_are_survived ? question.survived : question.at) = model->latency->moment(argument);
     }
-    if (quantity->argument == Argument::integral_to_time) question.rule = rules_.emplace_back(model->latency->quadrature(argument));
+    if (quantity->argument == Argument::integral_to_time)
+      question.rule = rules_.emplace_back(model->latency->quadrature(argument));
   }
 }
 
 void Inquiry::read_history(OptionReader& options) {
   const auto time_input = [](std::string_view name) {
-    return Input{.name = std::string(name), .minimum = 0, .maximum = kMaxMagnitude, .range_is_binding = true};
+    return Input{.name = std::string(name),
+                 .minimum = 0,
+                 .maximum = kMaxMagnitude,
+                 .range_is_binding = true};
   };
   if (quantity->history == History::outcome) {
     survived_input = add_input(time_input(options.text(kTime)));
@@ -111,14 +137,16 @@ void Inquiry::read_history(OptionReader& options) {
   const bool is_its_argument = quantity->argument == Argument::none;
   if (survived.empty()) {
     if (is_its_argument && options.is_set(kTimes)) return;
-    fail(Fault::option, "Quantity ", quantity->name, " needs option survived: the time already survived, as a number or a column name.");
+    fail(Fault::option, "Quantity ", quantity->name,
+         " needs option survived: the time already survived, as a number or a column name.");
   }
   const std::optional<double> time = parse_number(survived);
   if (!time) {
     survived_input = add_input(time_input(survived));
     return;
   }
-  if (!(*time >= 0 && *time <= kMaxMagnitude)) fail(Fault::option, "Option survived cannot be ", survived, ": a time is not negative.");
+  if (!(*time >= 0 && *time <= kMaxMagnitude))
+    fail(Fault::option, "Option survived cannot be ", survived, ": a time is not negative.");
   for (Question& question : questions) question.survived = model->latency->moment(*time);
   if (is_its_argument) arguments = {*time};
 }

@@ -22,41 +22,51 @@ inline constexpr Option kProbabilities{
     .calls = kPredictCall,
     .minimum = 1e-12,
     .maximum = 1,
-    .help = "For quantiles, the shares who have had the event (otherwise 0.5). For time_to_cure, the chances of being cured (0.95)."};
+    .help =
+        "For quantiles, the shares who have had the event (otherwise 0.5). For time_to_cure, the "
+        "chances of being cured (0.95)."};
 
 inline constexpr Option kSurvived{
-    .name = "survived", .calls = kPredictCall, .help = "For conditional quantities: the time already survived, as a number or a column name."};
+    .name = "survived",
+    .calls = kPredictCall,
+    .help = "For conditional quantities: the time already survived, as a number or a column name."};
 
-inline constexpr Option kHorizon{.name = "horizon",
-                                 .type = OptionType::number,
-                                 .calls = kPredictCall,
-                                 .minimum = 0,
-                                 .help = "For means and life-years: the time at which to stop counting. Otherwise there is none."};
-
-inline constexpr Option kDiscount{.name = "discount",
-                                  .type = OptionType::number,
-                                  .calls = kPredictCall,
-                                  .default_value = "0",
-                                  .minimum = 0,
-                                  .maximum = 0.5,
-                                  .help = "For life_years: the yearly discount rate, such as 0.035."};
-
-inline constexpr Option kCuredAfter{
-    .name = "cured_after",
+inline constexpr Option kHorizon{
+    .name = "horizon",
     .type = OptionType::number,
     .calls = kPredictCall,
     .minimum = 0,
-    .help = "Treat anyone still event-free at this time as cured: only background mortality acts after it."};
+    .help =
+        "For means and life-years: the time at which to stop counting. Otherwise there is none."};
 
-inline constexpr Option kBackground{.name = "background",
-                                    .type = OptionType::boolean,
-                                    .calls = kPredictCall | kSimulateCall,
-                                    .default_value = "true",
-                                    .help = "Apply the life table, if there is one. Without it, results are net of other causes."};
+inline constexpr Option kDiscount{
+    .name = "discount",
+    .type = OptionType::number,
+    .calls = kPredictCall,
+    .default_value = "0",
+    .minimum = 0,
+    .maximum = 0.5,
+    .help = "For life_years: the yearly discount rate, such as 0.035."};
+
+inline constexpr Option kCuredAfter{.name = "cured_after",
+                                    .type = OptionType::number,
+                                    .calls = kPredictCall,
+                                    .minimum = 0,
+                                    .help =
+                                        "Treat anyone still event-free at this time as cured: only "
+                                        "background mortality acts after it."};
+
+inline constexpr Option kBackground{
+    .name = "background",
+    .type = OptionType::boolean,
+    .calls = kPredictCall | kSimulateCall,
+    .default_value = "true",
+    .help = "Apply the life table, if there is one. Without it, results are net of other causes."};
 
 struct Inquiry {
   /// `options` must inherit the model's settings.
-  Inquiry(std::shared_ptr<const Model> asked, const Quantity& wanted, OptionReader& options, Parts also = {false, false});
+  Inquiry(std::shared_ptr<const Model> asked, const Quantity& wanted, OptionReader& options,
+          Parts also = {false, false});
   Inquiry(Inquiry&&) = default;
   Inquiry& operator=(Inquiry&&) = default;
   Inquiry(const Inquiry&) = delete;

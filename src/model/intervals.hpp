@@ -24,7 +24,8 @@ Interval widen(Scale scale, double value, double margin);
 /// The delta-method interval of a quantity, given a function that adds its derivatives to a Slope
 /// and flushes them.
 template <class Function>
-Interval wald_interval(const Model& model, Scale scale, double estimate, double z, Function add_slopes) {
+Interval wald_interval(const Model& model, Scale scale, double estimate, double z,
+                       Function add_slopes) {
   const double stretch = scale_slope(scale, estimate);
   const bool inside = std::isfinite(stretch) && std::isfinite(estimate);
   Gradient gradient(model.coefficients.size());
@@ -36,7 +37,8 @@ Interval wald_interval(const Model& model, Scale scale, double estimate, double 
 
 /// The same for one patient.
 template <class Function>
-Interval wald_interval(const Curves& curves, Scale scale, double estimate, double z, Function quantity) {
+Interval wald_interval(const Curves& curves, Scale scale, double estimate, double z,
+                       Function quantity) {
   return wald_interval(curves.model(), scale, estimate, z, [&](Slope slope) {
     quantity(slope);
     curves.flush(*slope.gradient);

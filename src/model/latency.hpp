@@ -62,16 +62,21 @@ class Latency {
   /// -log Su; infinite where nobody is left.
   virtual double cumulative_hazard(const LatencyState& state, const Moment& at) const = 0;
 
-  virtual void add_slopes(const LatencyState& state, const Moment& at, const LatencySlope& slope) const = 0;
+  virtual void add_slopes(const LatencyState& state, const Moment& at,
+                          const LatencySlope& slope) const = 0;
 
   /// Smooth latencies only.
-  virtual double log_hazard(const LatencyState& /*state*/, const Moment& /*at*/) const { return kMissing; }
+  virtual double log_hazard(const LatencyState& /*state*/, const Moment& /*at*/) const {
+    return kMissing;
+  }
 
   /// Stepped latencies only: a rule for integrating a function of the curve from 0 to `horizon`.
   virtual std::vector<WeightedMoment> quadrature(double /*horizon*/) const { return {}; }
 
-  /// The times, and the log cumulative hazard at each, that describe a patient with these predictors.
-  virtual std::array<std::vector<double>, 2> tabulate(const double* predictors, double follow_up) const = 0;
+  /// The times, and the log cumulative hazard at each, that describe a patient with these
+  /// predictors.
+  virtual std::array<std::vector<double>, 2> tabulate(const double* predictors,
+                                                      double follow_up) const = 0;
 
   virtual Document save() const = 0;
 };

@@ -13,7 +13,8 @@ namespace plateau {
 
 enum class Link { logit, probit, cloglog, loglog, identity };
 
-inline constexpr std::array<std::string_view, 5> kLinkNames{"logit", "probit", "cloglog", "loglog", "identity"};
+inline constexpr std::array<std::string_view, 5> kLinkNames{"logit", "probit", "cloglog", "loglog",
+                                                            "identity"};
 
 inline constexpr Option kLink{
     .name = "link",

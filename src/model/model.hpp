@@ -25,10 +25,10 @@ inline constexpr Option kLevel{.name = "level",
 
 /// What a fit found, beyond what prediction needs.
 struct FitReport {
-  OptionValues settings;  ///< the options that define the fit
-  Table statistics = {};       ///< one row
-  Table cure_fraction = {};    ///< one row, or none for a model without cure
-  Table profile = {};          ///< profile-likelihood intervals, if asked for
+  OptionValues settings;     ///< the options that define the fit
+  Table statistics = {};     ///< one row
+  Table cure_fraction = {};  ///< one row, or none for a model without cure
+  Table profile = {};        ///< profile-likelihood intervals, if asked for
   Warnings warnings = {};
 };
 
@@ -37,7 +37,7 @@ struct Model {
   Link link = Link::logit;
   Encoding encoding;  ///< its designs: incidence, if there is cure, then those of the latency
   std::vector<double> coefficients;  ///< of the centred columns
-  std::vector<std::size_t> fixed;  ///< the positions of those that were not estimated
+  std::vector<std::size_t> fixed;    ///< the positions of those that were not estimated
   std::shared_ptr<const Latency> latency;
   std::shared_ptr<const LifeTable> life_table;  ///< null unless fitted with one
   Uncertainty uncertainty;
@@ -45,7 +45,9 @@ struct Model {
   FitReport report;
 
   bool has_cure() const { return structure != Structure::none; }
-  bool is_fixed(std::size_t coefficient) const { return std::ranges::count(fixed, coefficient) > 0; }
+  bool is_fixed(std::size_t coefficient) const {
+    return std::ranges::count(fixed, coefficient) > 0;
+  }
   std::size_t latency_design() const { return has_cure() ? 1 : 0; }
 
   /// The value that a fit option had.

@@ -102,7 +102,7 @@ Document save_report(const FitReport& report) {
   return Fields{{"settings", Fields(report.settings.begin(), report.settings.end())},
                 {"statistics", save_table(report.statistics)},
                 {"cure_fraction", save_table(report.cure_fraction)},
-{"profile", save_table(report.profile)},
+                {"profile", save_table(report.profile)},
                 {"warnings", warnings}};
 }
 
@@ -139,10 +139,12 @@ Model load_body(const Document& saved) {
   model.latency = load_latency(saved["latency"], model);
   model.follow_up = saved["follow_up"].number();
   for (const double position : saved["fixed"].numbers()) {
-    require_sound(position >= 0 && position < static_cast<double>(model.coefficients.size()), "a fixed coefficient is unknown");
+    require_sound(position >= 0 && position < static_cast<double>(model.coefficients.size()),
+                  "a fixed coefficient is unknown");
     model.fixed.push_back(static_cast<std::size_t>(position));
   }
-  if (saved.fields().contains("life_table")) model.life_table = std::make_shared<LifeTable>(LifeTable::load(saved["life_table"]));
+  if (saved.fields().contains("life_table"))
+    model.life_table = std::make_shared<LifeTable>(LifeTable::load(saved["life_table"]));
   model.report = load_report(saved["report"]);
   return model;
 }

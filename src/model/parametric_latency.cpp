@@ -13,12 +13,16 @@ constexpr double kEarliest = 1e-200;
 
 const Distribution& require_distribution(const Model& model, std::string_view what) {
   const auto* latency = dynamic_cast<const ParametricLatency*>(model.latency.get());
-  if (latency == nullptr) fail(Fault::option, what, " needs a parametric or spline latency_model, but this model has cox.");
+  if (latency == nullptr)
+    fail(Fault::option, what,
+         " needs a parametric or spline latency_model, but this model has cox.");
   return latency->distribution();
 }
 
 // A moment's baseline is its log time.
-Moment ParametricLatency::moment(double time) const { return {time, std::log(std::max(time, kEarliest))}; }
+Moment ParametricLatency::moment(double time) const {
+  return {time, std::log(std::max(time, kEarliest))};
+}
 
 bool ParametricLatency::prepare(LatencyState& state) const {
   state.derived[0] = 0;
@@ -26,8 +30,8 @@ bool ParametricLatency::prepare(LatencyState& state) const {
 }
 
 // The fit keeps a spline rising at every row it sees, but not between rows or for a new patient.
-// Wherever it would fall, the curve is held at its last peak. `derived` is the number of peaks, then
-// their log times.
+// Wherever it would fall, the curve is held at its last peak. `derived` is the number of peaks,
+// then their log times.
 bool ParametricLatency::find_peaks(LatencyState& state) const {
   const Knots knots = distribution_.knots();
   const auto slope_at = [&](double y) { return distribution_.spline(y, state.predictors)[1]; };
@@ -35,7 +39,8 @@ bool ParametricLatency::find_peaks(LatencyState& state) const {
   if (!(left > 0)) return false;  // survival would not start from 1
   std::size_t peaks = 0;
   for (std::size_t k = 1; k < knots.size(); ++k) {
-    // Between two knots the slope is left + b x + a x^2, for x from 0 to 1. Find where it turns negative.
+    // Between two knots the slope is left + b x + a x^2, for x from 0 to 1. Find where it turns
+    // negative.
     const double right = slope_at(knots[k]);
     const double a = 2 * (left + right) - 4 * slope_at((knots[k - 1] + knots[k]) / 2);
     const double b = right - left - a;
@@ -50,9 +55,11 @@ bool ParametricLatency::find_peaks(LatencyState& state) const {
 
 Moment ParametricLatency::highest_so_far(const LatencyState& state, const Moment& at) const {
   Moment best = at;
-  for (std::size_t k = 1; static_cast<double>(k) <= state.derived[0] && state.derived[k] < at.baseline; ++k) {
+  for (std::size_t k = 1;
+       static_cast<double>(k) <= state.derived[0] && state.derived[k] < at.baseline; ++k) {
     const double peak = state.derived[k];
-    if (distribution_.spline(peak, state.predictors)[0] > distribution_.spline(best.baseline, state.predictors)[0]) {
+    if (distribution_.spline(peak, state.predictors)[0] >
+        distribution_.spline(best.baseline, state.predictors)[0]) {
       best = {std::exp(peak), peak};
     }
   }
@@ -61,35 +68,45 @@ Moment ParametricLatency::highest_so_far(const LatencyState& state, const Moment
 
 /// A latent-cure spline ends at its last knot, or sooner if it reaches 0 sooner.
 bool ParametricLatency::has_ended(const LatencyState& state, const Moment& highest) const {
-  return distribution_.info().knots == KnotRule::latent_spline && distribution_.spline(highest.baseline, state.predictors)[0] >= 0;
+  return distribution_.info().knots == KnotRule::latent_spline &&
+         distribution_.spline(highest.baseline, state.predictors)[0] >= 0;
 }
 
 double ParametricLatency::cumulative_hazard(const LatencyState& state, const Moment& at) const {
   if (at.time == 0) return 0;
-  if (!distribution_.is_spline()) return -distribution_.log_survival(at.time, at.baseline, state.predictors);
+  if (!distribution_.is_spline())
+    return -distribution_.log_survival(at.time, at.baseline, state.predictors);
   const Moment highest = highest_so_far(state, at);
-  return has_ended(state, highest) ? kInfinity : -distribution_.log_survival(highest.time, highest.baseline, state.predictors);
+  return has_ended(state, highest)
+             ? kInfinity
+             : -distribution_.log_survival(highest.time, highest.baseline, state.predictors);
 }
 
 double ParametricLatency::log_hazard(const LatencyState& state, const Moment& at) const {
   if (highest_so_far(state, at).time != at.time || has_ended(state, at)) return -kInfinity;
-  const double value = distribution_.log_hazard(std::max(at.time, kEarliest), at.baseline, state.predictors);
+  const double value =
+      distribution_.log_hazard(std::max(at.time, kEarliest), at.baseline, state.predictors);
   if (at.time > 0) return value;
   const Moment early = moment(std::sqrt(kEarliest));
-  const double trend = value - distribution_.log_hazard(early.time, early.baseline, state.predictors);
+  const double trend =
+      value - distribution_.log_hazard(early.time, early.baseline, state.predictors);
   return std::abs(trend) < 1e-9 ? value : trend * kInfinity;
 }
 
-void ParametricLatency::add_slopes(const LatencyState& state, const Moment& at, const LatencySlope& slope) const {
+void ParametricLatency::add_slopes(const LatencyState& state, const Moment& at,
+                                   const LatencySlope& slope) const {
   const Moment highest = highest_so_far(state, at);
-  const LifetimeSlopes found = distribution_.slopes(std::max(highest.time, kEarliest), highest.baseline, state.predictors);
+  const LifetimeSlopes found =
+      distribution_.slopes(std::max(highest.time, kEarliest), highest.baseline, state.predictors);
   for (std::size_t j = 0; j < distribution_.parameter_count(); ++j) {
-    if (slope.by_cumulative_hazard != 0 && at.time > 0) slope.predictors[j] -= slope.by_cumulative_hazard * found.log_survival[j];
+    if (slope.by_cumulative_hazard != 0 && at.time > 0)
+      slope.predictors[j] -= slope.by_cumulative_hazard * found.log_survival[j];
     if (slope.by_log_hazard != 0) slope.predictors[j] += slope.by_log_hazard * found.log_hazard[j];
   }
 }
 
-std::array<std::vector<double>, 2> ParametricLatency::tabulate(const double* predictors, double follow_up) const {
+std::array<std::vector<double>, 2> ParametricLatency::tabulate(const double* predictors,
+                                                               double follow_up) const {
   constexpr int kPoints = 100;
   std::array<std::vector<double>, 2> curve;
   LatencyState state{predictors, {}};
@@ -107,12 +124,16 @@ Document ParametricLatency::save() const {
                           {"knots", Document::of_numbers(distribution_.knot_times())}};
 }
 
-std::unique_ptr<const Latency> ParametricLatency::load(const Document& saved, std::size_t predictor_count) {
+std::unique_ptr<const Latency> ParametricLatency::load(const Document& saved,
+                                                       std::size_t predictor_count) {
   const std::string& family = saved["family"].text();
   std::vector<double> knots = saved["knots"].numbers();
-  require_sound(std::ranges::count(kFamilyNames, family) == 1 && knots_suit(family_info(family).knots, knots), "its distribution is not known");
+  require_sound(
+      std::ranges::count(kFamilyNames, family) == 1 && knots_suit(family_info(family).knots, knots),
+      "its distribution is not known");
   auto latency = std::make_unique<ParametricLatency>(Distribution(family, std::move(knots)));
-  require_sound(latency->distribution_.parameter_count() == predictor_count, "a parameter is missing");
+  require_sound(latency->distribution_.parameter_count() == predictor_count,
+                "a parameter is missing");
   return latency;
 }
 

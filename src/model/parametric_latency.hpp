@@ -19,9 +19,11 @@ class ParametricLatency final : public Latency {
   Moment moment(double time) const override;
   bool prepare(LatencyState& state) const override;
   double cumulative_hazard(const LatencyState& state, const Moment& at) const override;
-  void add_slopes(const LatencyState& state, const Moment& at, const LatencySlope& slope) const override;
+  void add_slopes(const LatencyState& state, const Moment& at,
+                  const LatencySlope& slope) const override;
   double log_hazard(const LatencyState& state, const Moment& at) const override;
-  std::array<std::vector<double>, 2> tabulate(const double* predictors, double follow_up) const override;
+  std::array<std::vector<double>, 2> tabulate(const double* predictors,
+                                              double follow_up) const override;
   Document save() const override;
 
  private:

@@ -8,7 +8,9 @@ namespace {
 /// A coding given now replaces the model's own, whichever of the two lists each uses.
 EventCoding event_coding(OptionReader& options) {
   const bool given = options.is_set(kEventValues) || options.is_set(kCensorValues);
-  const auto list = [&](const Option& option) { return given && !options.is_set(option) ? "" : options.text(option); };
+  const auto list = [&](const Option& option) {
+    return given && !options.is_set(option) ? "" : options.text(option);
+  };
   return {list(kEventValues), list(kCensorValues)};
 }
 
@@ -36,7 +38,8 @@ std::string Patients::explain(std::size_t row, RowStatus status) const {
       case RowStatus::unknown_level:
         return concat(input.name, " has unknown level ", columns_.source(i).cell_text(row));
       case RowStatus::outside_range:
-        return concat(input.name, " is outside the fitted range, ", format_rounded(input.minimum, 6), " to ", format_rounded(input.maximum, 6));
+        return concat(input.name, " is outside the fitted range, ",
+                      format_rounded(input.minimum, 6), " to ", format_rounded(input.maximum, 6));
       default:
         return concat(input.name, " cannot be ", columns_.source(i).cell_text(row));
     }

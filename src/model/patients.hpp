@@ -16,7 +16,9 @@ class Patients {
   std::size_t size() const { return size_; }
 
   /// Room for one patient's inputs.
-  std::vector<double> blank() const { return std::vector<double>(inquiry_->inputs.size(), kMissing); }
+  std::vector<double> blank() const {
+    return std::vector<double>(inquiry_->inputs.size(), kMissing);
+  }
 
   void read(std::size_t row, std::vector<double>& patient) const {
     for (const std::size_t i : inquiry_->needed) patient[i] = columns_.values(i)[row];

@@ -38,8 +38,8 @@ class Predictions {
       patients.read(row, patient);
       const std::size_t first = row * width_;
       score(*inquiry_, patient.data(),
-                     {&estimate_.numbers[first], intervals_ ? &lower_.numbers[first] : nullptr,
-                      &upper_.numbers[first], &status_.codes[first]});
+            {&estimate_.numbers[first], intervals_ ? &lower_.numbers[first] : nullptr,
+             &upper_.numbers[first], &status_.codes[first]});
       for (std::size_t k = 0; k < width_; ++k) {
         row_.numbers[first + k] = static_cast<double>(row + 1);
         argument_.numbers[first + k] = inquiry_->arguments[k];
@@ -108,9 +108,11 @@ Table predict(std::shared_ptr<const Model> model, const Table& data, const Optio
 
   job.report("Predicting", 0, 0.99);
   Predictions predictions(inquiry, data.row_count(), intervals);
-  const bool costly = intervals || quantity.argument > Argument::time || quantity.needs > kNeedsSmooth;
+  const bool costly =
+      intervals || quantity.argument > Argument::time || quantity.needs > kNeedsSmooth;
   const std::size_t outputs_per_task = costly ? 512 : 16'384;
-  job.for_ranges(data.row_count(), outputs_per_task / inquiry.arguments.size() + 1, [&](Range rows) { predictions.score_rows(patients, rows); });
+  job.for_ranges(data.row_count(), outputs_per_task / inquiry.arguments.size() + 1,
+                 [&](Range rows) { predictions.score_rows(patients, rows); });
   Table table = predictions.finish(patients);
   job.report("Predicting", 1);
   return table;

@@ -57,19 +57,23 @@ std::ptrdiff_t crossing(const StepCurve& curve, double level) {
 
 double time_of_log_survival(const Curves& curves, Group group, double log_level) {
   if (log_level >= 0) return 0;
-  const auto fall_at = [&](double log_time) { return -curves.log_survival(group, curves.moment(std::exp(log_time))); };
+  const auto fall_at = [&](double log_time) {
+    return -curves.log_survival(group, curves.moment(std::exp(log_time)));
+  };
   double low = -std::log(kEndOfTime);
   double high = std::log(kEndOfTime);
   if (curves.life() == nullptr && !(fall_at(high) > -log_level)) return kInfinity;
 
   // Log cumulative hazard is nearly straight in log time, which suits Newton's method. A step that
-  // leaves the bracket is replaced by a bisection, or by a bounded stride while the bracket is vast.
+  // leaves the bracket is replaced by a bisection, or by a bounded stride while the bracket is
+  // vast.
   double x = std::log(time_scale(curves.model())) - 1;
   for (int k = 0; k < 200; ++k) {
     const double fall = fall_at(x);
     (fall < -log_level ? low : high) = x;
     const double time = std::exp(x);
-    double step = std::log(-log_level / fall) * fall / (time * curves.hazard(group, curves.moment(time)));
+    double step =
+        std::log(-log_level / fall) * fall / (time * curves.hazard(group, curves.moment(time)));
     if (std::abs(step) < 1e-9) return std::exp(x + step);
     if (!(x + step > low && x + step < high) || k % 8 == 7) step = (low + high) / 2 - x;
     if (std::abs(step) < 1e-14) break;

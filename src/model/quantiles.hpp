@@ -12,8 +12,8 @@ double quantile(const Curves& curves, Group group, double probability, Slope slo
 /// For a smooth latency: the time at which log survival falls to `log_level`, or infinity.
 double time_of_log_survival(const Curves& curves, Group group, double log_level);
 
-/// For a stepped latency: the times at which the two limits of the survival curve's interval cross that level
-/// (Brookmeyer and Crowley).
+/// For a stepped latency: the times at which the two limits of the survival curve's interval cross
+/// that level (Brookmeyer and Crowley).
 Interval quantile_interval(const Curves& curves, Group group, double probability, double z);
 
 }  // namespace plateau

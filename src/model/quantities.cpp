@@ -106,18 +106,23 @@ constexpr auto kQuantityNames = [] {
 
 }  // namespace
 
-constexpr Option kQuantity{.name = "quantity",
-                           .type = OptionType::choice,
-                           .calls = kPredictCall,
-                           .default_value = "auto",
-                           .choices = kQuantityNames,
-                           .help = "What to predict. auto means survival if times are given, and cure otherwise."};
+constexpr Option kQuantity{
+    .name = "quantity",
+    .type = OptionType::choice,
+    .calls = kPredictCall,
+    .default_value = "auto",
+    .choices = kQuantityNames,
+    .help = "What to predict. auto means survival if times are given, and cure otherwise."};
 
-const Quantity& find_quantity(std::string_view name) { return *std::ranges::find(kQuantities, name, &Quantity::name); }
+const Quantity& find_quantity(std::string_view name) {
+  return *std::ranges::find(kQuantities, name, &Quantity::name);
+}
 
-Interval find_interval(const Quantity& quantity, const Curves& curves, const Question& question, double estimate, double z) {
+Interval find_interval(const Quantity& quantity, const Curves& curves, const Question& question,
+                       double estimate, double z) {
   if (quantity.interval != nullptr) return quantity.interval(curves, question, z);
-  return wald_interval(curves, quantity.scale, estimate, z, [&](Slope slope) { quantity.value(curves, question, slope); });
+  return wald_interval(curves, quantity.scale, estimate, z,
+                       [&](Slope slope) { quantity.value(curves, question, slope); });
 }
 
 }  // namespace plateau

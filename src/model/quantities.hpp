@@ -47,6 +47,7 @@ extern const Option kQuantity;
 const Quantity& find_quantity(std::string_view name);
 
 /// NaN at both ends if the data do not determine the quantity.
-Interval find_interval(const Quantity& quantity, const Curves& curves, const Question& question, double estimate, double z);
+Interval find_interval(const Quantity& quantity, const Curves& curves, const Question& question,
+                       double estimate, double z);
 
 }  // namespace plateau

@@ -13,17 +13,22 @@ RowStatus reach_status(const Inquiry& inquiry, const Question& question, double 
     if (std::isinf(estimate)) return RowStatus::not_reached;
     latest = quantity.has(kTakesHorizon) ? question.horizon : estimate;
   }
-  return latest > inquiry.model->follow_up && quantity.group != Group::expected ? RowStatus::beyond_follow_up : RowStatus::ok;
+  return latest > inquiry.model->follow_up && quantity.group != Group::expected
+             ? RowStatus::beyond_follow_up
+             : RowStatus::ok;
 }
 
 namespace {
 
-[[gnu::always_inline]] inline RowStatus answer(const Inquiry& inquiry, const Curves& curves, const Question& question, const Scores& out, std::size_t index) {
+[[gnu::always_inline]] inline RowStatus answer(const Inquiry& inquiry, const Curves& curves,
+                                               const Question& question, const Scores& out,
+                                               std::size_t index) {
   const double estimate = out.estimates[index] = inquiry.quantity->value(curves, question, {});
   RowStatus status = reach_status(inquiry, question, estimate);
   // An undetermined estimate is marked whether or not its interval is wanted.
   if (out.lower != nullptr || inquiry.model->uncertainty.has_flat_directions()) {
-    const Interval interval = find_interval(*inquiry.quantity, curves, question, estimate, inquiry.z);
+    const Interval interval =
+        find_interval(*inquiry.quantity, curves, question, estimate, inquiry.z);
     if (std::isnan(interval.lower)) status = std::max(status, RowStatus::not_identified);
     if (out.lower != nullptr) {
       out.lower[index] = interval.lower;
@@ -55,8 +60,9 @@ void score(const Inquiry& inquiry, const double* patient, const Scores& out) {
     return;
   }
   for (std::size_t i = 0; i < count; ++i) {
-    const RowStatus found = inquiry.survived_input ? answer(inquiry, curves, inquiry.question_for(i, patient), out, i)
-                                                   : answer(inquiry, curves, inquiry.questions[i], out, i);
+    const RowStatus found = inquiry.survived_input
+                                ? answer(inquiry, curves, inquiry.question_for(i, patient), out, i)
+                                : answer(inquiry, curves, inquiry.questions[i], out, i);
     if (out.statuses != nullptr) out.statuses[i] = static_cast<int32_t>(std::max(status, found));
   }
 }

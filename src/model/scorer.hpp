@@ -7,7 +7,8 @@
 
 namespace plateau {
 
-/// Arrays with one entry per question. Any but `estimates` may be null; `lower` and `upper` go together.
+/// Arrays with one entry per question. Any but `estimates` may be null; `lower` and `upper` go
+/// together.
 struct Scores {
   double* estimates = nullptr;
   double* lower = nullptr;

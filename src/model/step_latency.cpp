@@ -37,9 +37,10 @@ double StepLatency::cumulative_hazard(const LatencyState& state, const Moment& a
 }
 
 void StepLatency::add_slopes(const LatencyState& state, const Moment& at,
-                                              const LatencySlope& slope) const {
+                             const LatencySlope& slope) const {
   slope.predictors[0] += slope.by_cumulative_hazard * cumulative_hazard(state, at);
-  slope.gradient->add_baseline(at.position, slope.by_cumulative_hazard * state.derived[0], *slope.noise);
+  slope.gradient->add_baseline(at.position, slope.by_cumulative_hazard * state.derived[0],
+                               *slope.noise);
 }
 
 /// Covers the steps after node - 1 up to `node`. One or two are taken exactly. More than that
@@ -86,7 +87,8 @@ std::vector<WeightedMoment> StepLatency::quadrature(double horizon) const {
   return rule;
 }
 
-std::array<std::vector<double>, 2> StepLatency::tabulate(const double* predictors, double /*follow_up*/) const {
+std::array<std::vector<double>, 2> StepLatency::tabulate(const double* predictors,
+                                                         double /*follow_up*/) const {
   std::array<std::vector<double>, 2> curve{steps_.times, steps_.cumulative};
   for (double& value : curve[1]) value = std::log(value) + predictors[0];
   return curve;

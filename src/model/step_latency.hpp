@@ -25,9 +25,11 @@ class StepLatency final : public Latency {
   Moment moment(double time) const override;
   bool prepare(LatencyState& state) const override;
   double cumulative_hazard(const LatencyState& state, const Moment& at) const override;
-  void add_slopes(const LatencyState& state, const Moment& at, const LatencySlope& slope) const override;
+  void add_slopes(const LatencyState& state, const Moment& at,
+                  const LatencySlope& slope) const override;
   std::vector<WeightedMoment> quadrature(double horizon) const override;
-  std::array<std::vector<double>, 2> tabulate(const double* predictors, double follow_up) const override;
+  std::array<std::vector<double>, 2> tabulate(const double* predictors,
+                                              double follow_up) const override;
   Document save() const override;
 
  private:

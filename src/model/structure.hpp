@@ -45,19 +45,22 @@ J log_population_survival(Structure structure, const Shares<J>& shares, const J&
 
 /// The log of the population's event density, from that of the latency and log S.
 template <class J>
-J log_population_density(Structure structure, const Shares<J>& shares, const J& log_density, const J& log_survival) {
+J log_population_density(Structure structure, const Shares<J>& shares, const J& log_density,
+                         const J& log_survival) {
   if (structure == Structure::none) return log_density;
-  if (structure == Structure::nonmixture) return log(-shares.log_cured) + log_density + log_survival;
+  if (structure == Structure::nonmixture)
+    return log(-shares.log_cured) + log_density + log_survival;
   return shares.log_uncured + log_density;
 }
 
 /// 1 - S(later) / S(now), from log Su at both times and log S(now).
 template <class J>
-J population_fall(Structure structure, const Shares<J>& shares, const J& log_latency, const J& log_survival,
-                  const J& log_latency_later) {
+J population_fall(Structure structure, const Shares<J>& shares, const J& log_latency,
+                  const J& log_survival, const J& log_latency_later) {
   const J latency_fall = -expm1(log_latency_later - log_latency);
   if (structure == Structure::none) return latency_fall;
-  if (structure == Structure::nonmixture) return -expm1(shares.log_cured * exp(log_latency) * latency_fall);
+  if (structure == Structure::nonmixture)
+    return -expm1(shares.log_cured * exp(log_latency) * latency_fall);
   return exp(shares.log_uncured + log_latency - log_survival) * latency_fall;
 }
 

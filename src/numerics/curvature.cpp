@@ -95,14 +95,15 @@ Covariance Metric::covariance(const Matrix& information, bool ran_off) const {
   const Index size = as_index(information.rows());
   if (size == 0) return {};
   if (!ran_off && is_well_curved(information, gram_)) {
- const MatrixXd inverse =
+    const MatrixXd inverse =
         Eigen::LLT<MatrixXd>(view(information)).solve(MatrixXd::Identity(size, size));
     Covariance result{to_matrix(inverse), Matrix(information.rows(), 0)};
     result.regular.mirror_lower();
     return result;
   }
   Axes axes = principal_axes(information, root_);
-  const double limit = ran_off ? std::max({kFlat, axes.curvatures[0], 0.01 / total_weight_}) : kFlat;
+  const double limit =
+      ran_off ? std::max({kFlat, axes.curvatures[0], 0.01 / total_weight_}) : kFlat;
   const Index flat = (axes.curvatures.array() <= limit).count();
   for (Index j = 0; j < size; ++j) {
     axes.directions.col(j) /= std::sqrt(std::max(axes.curvatures[j], kFlat));
@@ -119,14 +120,17 @@ Matrix cholesky_factor(const Matrix& matrix) {
   for (std::size_t j = 0; j < matrix.rows(); ++j) {
     const std::span<double> column = lower.column(j).subspan(j);
     std::ranges::copy(matrix.column(j).subspan(j), column.begin());
-    for (std::size_t k = 0; k < j; ++k) add_scaled(column, -lower(j, k), lower.column(k).subspan(j));
+    for (std::size_t k = 0; k < j; ++k)
+      add_scaled(column, -lower(j, k), lower.column(k).subspan(j));
     const double scale = column[0] > 1e-14 * matrix(j, j) ? 1 / std::sqrt(column[0]) : 0;
     for (double& entry : column) entry *= scale;
   }
   return lower;
 }
 
-Matrix product(const Matrix& left, const Matrix& right) { return to_matrix(view(left) * view(right)); }
+Matrix product(const Matrix& left, const Matrix& right) {
+  return to_matrix(view(left) * view(right));
+}
 
 Matrix transposed(const Matrix& matrix) { return to_matrix(view(matrix).transpose()); }
 

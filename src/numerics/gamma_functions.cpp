@@ -19,8 +19,8 @@ J<N> log_gamma(const J<N>& argument) {
   const double x = argument.value;
   const Derivatives rest = stirling_remainder(x);
   const double log_x = std::log(x);
-  return chain(argument, {(x - 0.5) * log_x - x + kLogRootTwoPi + rest[0], log_x - 0.5 / x + rest[1],
-                          (1 + 0.5 / x) / x + rest[2]});
+  return chain(argument, {(x - 0.5) * log_x - x + kLogRootTwoPi + rest[0],
+                          log_x - 0.5 / x + rest[1], (1 + 0.5 / x) / x + rest[2]});
 }
 
 template <std::size_t N>
@@ -50,7 +50,8 @@ J<N> continued_fraction(const J<N>& first, Terms terms) {
 
 /// Extends a jet in the shapes by the last argument, u, given its derivatives in u.
 template <std::size_t N>
-J<N + 1> with_argument(const J<N>& x, double slope, const std::array<double, N>& mixed, double bend) {
+J<N + 1> with_argument(const J<N>& x, double slope, const std::array<double, N>& mixed,
+                       double bend) {
   return J<N + 1>::from(
       x.value, [&](std::size_t i) { return i < N ? x.gradient[i] : slope; },
       [&](std::size_t i, std::size_t j, std::size_t k) {
@@ -81,7 +82,8 @@ LogTail<N + 1> finish_tail(const J<N + 1>& log_density, const J<N>& log_ratio, b
                                 slope * (log_density.gradient[N] - slope));
   if (found_upper != want_upper) tail = log_one_minus_exp(tail);
   J<N + 1> hazard = log_density - tail;
-  if (found_upper == want_upper) hazard.value = -log_ratio.value;  // far out, the difference cancels
+  if (found_upper == want_upper)
+    hazard.value = -log_ratio.value;  // far out, the difference cancels
   return {packed(tail), packed(hazard)};
 }
 
@@ -98,7 +100,8 @@ Derivatives stirling_remainder(double x) {
     inverses += 1 / y;
     squares += 1 / (y * y);
   }
-  constexpr std::array kSeries{1.0 / 12, -1.0 / 360, 1.0 / 1260, -1.0 / 1680, 1.0 / 1188, -691.0 / 360360};
+  constexpr std::array kSeries{1.0 / 12,    -1.0 / 360, 1.0 / 1260,
+                               -1.0 / 1680, 1.0 / 1188, -691.0 / 360360};
   const double inverse = 1 / y;
   Derivatives result{};
   double power = inverse;
@@ -129,9 +132,8 @@ LogTail<2> log_gamma_tail(double shape, double u, bool upper) {
 
   const J<1> a = J<1>::variable(0, shape);
   if (x > shape + 2) {
-    const J<1> ratio = continued_fraction((x + 1) - a, [&](double k) {
-      return std::pair((a - k) * k, (x + 1 + 2 * k) - a);
-    });
+    const J<1> ratio = continued_fraction(
+        (x + 1) - a, [&](double k) { return std::pair((a - k) * k, (x + 1 + 2 * k) - a); });
     return finish_tail(log_density, log(ratio), true, upper);
   }
   // The lower tail over the density is the sum over k of x^k / (a (a + 1) ... (a + k)).
@@ -172,7 +174,8 @@ LogTail<3> log_beta_upper_tail(double a, double b, double u) {
 double chi_squared_p_value(double statistic, double degrees_of_freedom) {
   if (statistic <= 0) return 1;
   if (degrees_of_freedom == 0) return 0;
-  return std::exp(log_gamma_tail(degrees_of_freedom / 2, std::log(statistic / 2), true).probability[0]);
+  return std::exp(
+      log_gamma_tail(degrees_of_freedom / 2, std::log(statistic / 2), true).probability[0]);
 }
 
 }  // namespace plateau

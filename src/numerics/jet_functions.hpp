@@ -114,7 +114,8 @@ J log_expm1_ratio(const J& argument) {
   const auto y = min(x * x, 0.01);
   return chain(
       argument,
-      {select(near_zero, 0.5 * x + y * (1.0 / 24 - y * (1.0 / 2880 - y * (1.0 / 181440 - y / 9676800.0))),
+      {select(near_zero,
+              0.5 * x + y * (1.0 / 24 - y * (1.0 / 2880 - y * (1.0 / 181440 - y / 9676800.0))),
               max(x, 0.0) + log(rest / size)),
        0.5 + select(near_zero, x * (1.0 / 12 - y * (1.0 / 720 - y * (1.0 / 30240 - y / 1209600.0))),
                     select(x > 0.0, odd_part, -odd_part)),
@@ -139,7 +140,8 @@ Jet<double, N> compose(const Jet<double, M>& f, const std::array<Jet<double, N>,
     }
     result = result + inner[a] * f.gradient[a];
     for (std::size_t i = 0; i < N; ++i) {
-      for (std::size_t j = 0; j <= i; ++j) result.hessian[pair_index(i, j)] += inner[a].gradient[i] * pull[j];
+      for (std::size_t j = 0; j <= i; ++j)
+        result.hessian[pair_index(i, j)] += inner[a].gradient[i] * pull[j];
     }
   }
   result.value = f.value;

@@ -58,7 +58,7 @@ NewtonResult maximise(NewtonProblem& problem, const NewtonSettings& settings, Jo
   while (true) {
     job.report("Fitting", 0.95 - 0.8 * std::pow(0.75, result.iterations));
     const NewtonStep step = problem.accept_and_plan();
-const bool settled = settings.rough ? step.reach < kRoughReach
+    const bool settled = settings.rough ? step.reach < kRoughReach
                                         : step.decrement < tolerance && step.reach < kSettledReach;
     if (settled && step.concave) {
       problem.finish();
@@ -73,7 +73,7 @@ const bool settled = settings.rough ? step.reach < kRoughReach
     const double floor = result.value - rounding_noise(result.value, settings.total_weight);
     double fraction = allowed;
     double value = problem.try_step(fraction);
-    
+
     for (int halvings = 0; !(value >= floor); ++halvings) {
       const bool overflowed = std::isnan(value);
       if (halvings == kMostHalvings || (overflowed && halvings >= kHalvingsAtWall)) {

@@ -46,7 +46,9 @@ Table square_table(const Model& model, const Matrix& matrix) {
 
 Table cholesky_table(const Model& model) {
   if (model.uncertainty.has_flat_directions()) {
-    fail(Fault::fit, "There is no Cholesky factor, because some coefficients have no finite estimate: see the model's warnings.");
+    fail(Fault::fit,
+         "There is no Cholesky factor, because some coefficients have no finite estimate: see the "
+         "model's warnings.");
   }
   return square_table(model, cholesky_factor(coefficient_covariance(model)));
 }
@@ -58,7 +60,8 @@ Table baseline_table(const Model& model) {
     const std::size_t first = model.encoding.first_coefficient(p);
     const Design& design = model.encoding.designs[p];
     const bool has_intercept = !design.columns.empty() && design.columns[0].is_intercept();
-    predictors.push_back((has_intercept ? model.coefficients[first] : 0) - design.centre_shift(model.coefficients.data() + first));
+    predictors.push_back((has_intercept ? model.coefficients[first] : 0) -
+                         design.centre_shift(model.coefficients.data() + first));
   }
   const auto [times, log_hazards] = model.latency->tabulate(predictors.data(), model.follow_up);
   Table table;
@@ -71,12 +74,14 @@ Table baseline_table(const Model& model) {
 
 Table knots_table(const Latency& latency) {
   Table table;
-  table.add(number_column("time", latency.is_stepped() ? std::span<const double>() : latency.breaks()));
+  table.add(
+      number_column("time", latency.is_stepped() ? std::span<const double>() : latency.breaks()));
   return table;
 }
 
 Table profile_table(const Model& model) {
-  if (model.report.profile.row_count() == 0) fail(Fault::argument, "The model has no table profile. Fit it with option profile true.");
+  if (model.report.profile.row_count() == 0)
+    fail(Fault::argument, "The model has no table profile. Fit it with option profile true.");
   return model.report.profile;
 }
 

@@ -40,8 +40,11 @@ std::string heading(const Model& model) {
                  model.report.statistics.find("ties") != nullptr ? ", Breslow ties\n" : "\n");
   if (std::isnan(statistic("n"))) return text + "Its coefficients were specified, not fitted.\n";
   text += concat(statistic("n"), " rows, ", statistic("events"), " events");
-  if (statistic("expected_events") >= 0) text += concat(" (", format_rounded(statistic("expected_events"), 4), " expected from background mortality)");
-  if (statistic("clusters") > 0) text += concat(", sandwich errors over ", statistic("clusters"), " clusters");
+  if (statistic("expected_events") >= 0)
+    text += concat(" (", format_rounded(statistic("expected_events"), 4),
+                   " expected from background mortality)");
+  if (statistic("clusters") > 0)
+    text += concat(", sandwich errors over ", statistic("clusters"), " clusters");
   if (statistic("dropped") > 0) text += concat(", ", statistic("dropped"), " rows dropped");
   if (statistic("weighted_n") != statistic("n")) {
     text += concat(", total weight ", format_rounded(statistic("weighted_n"), 6));
@@ -61,9 +64,12 @@ std::string cure_lines(const Model& model) {
                                    ? "no interval"
                                    : concat(format_rounded(100 * model.level(), 6), "% CI ",
                                             percent(cure("lower")), " to ", percent(cure("upper")));
-  std::string text = concat("\nCure fraction: ", percent(cure("estimate") < 1e-6 ? 0 : cure("estimate")), " (", interval, ")\n");
+  std::string text =
+      concat("\nCure fraction: ", percent(cure("estimate") < 1e-6 ? 0 : cure("estimate")), " (",
+             interval, ")\n");
   if (std::isnan(cure("kaplan_meier"))) return text;
-  return concat(text, "Kaplan-Meier survival at the end of follow-up (time ", format_rounded(model.follow_up, 4), "): ", percent(cure("kaplan_meier")), "\n");
+  return concat(text, "Kaplan-Meier survival at the end of follow-up (time ",
+                format_rounded(model.follow_up, 4), "): ", percent(cure("kaplan_meier")), "\n");
 }
 
 /// One part's coefficients. Where they are log ratios, the limits shown are those of the ratio.
@@ -78,8 +84,10 @@ std::string part_lines(const Table& all, std::string_view part, std::string_view
   for (std::size_t row = 0; row < all.row_count(); ++row) {
     if (column("part").label(row) != part) continue;
     rows.push_back(row);
-    terms.push_back(column("term").label(row) + (column("fixed").numbers[row] != 0 ? " (fixed)" : ""));
-    if (!column("ratio").is_missing(row) && part != "baseline") ratio_name = column("scale").label(row).substr(4);
+    terms.push_back(column("term").label(row) +
+                    (column("fixed").numbers[row] != 0 ? " (fixed)" : ""));
+    if (!column("ratio").is_missing(row) && part != "baseline")
+      ratio_name = column("scale").label(row).substr(4);
   }
   if (rows.empty()) return "";
   Table shown;
@@ -118,8 +126,10 @@ std::string text_summary(const Model& model) {
                          ? "Latency: time to the event among the uncured"
                          : "Latency: time to the event",
                      model.level());
-  text += part_lines(coefficients, "baseline", "The distribution's other parameters", model.level());
-  if (model.report.profile.row_count() > 0) text += concat("\nProfile-likelihood intervals\n", to_text(model.report.profile));
+  text +=
+      part_lines(coefficients, "baseline", "The distribution's other parameters", model.level());
+  if (model.report.profile.row_count() > 0)
+    text += concat("\nProfile-likelihood intervals\n", to_text(model.report.profile));
   return text;
 }
 
@@ -128,7 +138,8 @@ std::string json_summary(const Model& model) {
   for (const std::string_view name : {"coefficients", "cure_fraction", "warnings"}) {
     json += concat(",\n\"", name, "\": ", to_json(model_table(model, name)));
   }
-  if (model.report.profile.row_count() > 0) json += concat(",\n\"profile\": ", to_json(model.report.profile));
+  if (model.report.profile.row_count() > 0)
+    json += concat(",\n\"profile\": ", to_json(model.report.profile));
   return json + "\n}\n";
 }
 

@@ -103,7 +103,8 @@ void Options::set(const Option& option, std::string_view value) {
 }
 
 void Options::set_table(const Option& option, std::shared_ptr<const Table> table) {
-  if (option.type != OptionType::table) fail(Fault::option, "Option ", option.name, " does not take a table.");
+  if (option.type != OptionType::table)
+    fail(Fault::option, "Option ", option.name, " does not take a table.");
   set(option, "a table");
   tables[std::string(option.name)] = std::move(table);
 }
@@ -145,7 +146,8 @@ std::size_t OptionReader::choice_index(const Option& option) {
 void OptionReader::refuse_unread(std::string_view reader) const {
   for (const auto& [name, value] : options_->values) {
     const bool is_inherited = inherited_ != nullptr && inherited_->contains(name);
-    const bool asks_nothing = is_inherited ? inherited_->at(name) == value : options_->at_default.contains(name);
+    const bool asks_nothing =
+        is_inherited ? inherited_->at(name) == value : options_->at_default.contains(name);
     if (!read_.contains(name) && !asks_nothing) {
       fail(Fault::option, "Option ", name, " (set to ", in_quotes(value), ") does not apply to ",
            reader, ". Leave it out.");

@@ -75,7 +75,8 @@ class OptionReader {
 
   /// Whether the caller or the inherited settings name it at all.
   bool has(const Option& option) const {
-    return options_->values.contains(option.name) || (inherited_ != nullptr && inherited_->contains(option.name));
+    return options_->values.contains(option.name) ||
+           (inherited_ != nullptr && inherited_->contains(option.name));
   }
 
   /// Null unless it was given as a table rather than as a path.
@@ -92,10 +93,8 @@ class OptionReader {
     return static_cast<Enum>(choice_index(option));
   }
 
-  
-
-  /// Fails on the first option that is set but was not read, unless it is at its default or inherited
-  /// value. `reader` names who cannot honour it.
+  /// Fails on the first option that is set but was not read, unless it is at its default or
+  /// inherited value. `reader` names who cannot honour it.
   void refuse_unread(std::string_view reader) const;
 
  private:

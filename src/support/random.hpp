@@ -17,7 +17,8 @@ inline constexpr Option kSeed{.name = "seed",
 
 class RandomStream {
  public:
-  RandomStream(double seed, uint64_t stream) : seed_(static_cast<uint64_t>(seed)), stream_(stream) {}
+  RandomStream(double seed, uint64_t stream)
+      : seed_(static_cast<uint64_t>(seed)), stream_(stream) {}
 
   /// Strictly between 0 and 1.
   double uniform();

@@ -19,7 +19,8 @@ class ColumnNumbers {
         converted_(column.is_text() ? numerals_to_numbers(column) : Buffer<double>()) {}
 
   /// Values worked out from the column, to stand in for it.
-  ColumnNumbers(const Column& column, Buffer<double> values) : column_(&column), converted_(std::move(values)) {}
+  ColumnNumbers(const Column& column, Buffer<double> values)
+      : column_(&column), converted_(std::move(values)) {}
 
   const Column& column() const { return *column_; }
   std::span<const double> values() const {

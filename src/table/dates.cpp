@@ -25,13 +25,15 @@ double decimal_year(double year, double month, double day) {
   const auto whole = static_cast<int>(year);
   const auto date = chrono::year(whole) / static_cast<int>(month) / static_cast<int>(day);
   const double start = days_to_new_year(whole);
-  return date.ok() ? year + (days_to(date) - start) / (days_to_new_year(whole + 1) - start) : kMissing;
+  return date.ok() ? year + (days_to(date) - start) / (days_to_new_year(whole + 1) - start)
+                   : kMissing;
 }
 
 double from_number(double number) {
   if (number >= kFirstYear && number <= kLastYear) return number;
   if (number != std::floor(number)) return kMissing;
-  return decimal_year(std::floor(number / 1e4), std::fmod(std::floor(number / 100), 100), std::fmod(number, 100));
+  return decimal_year(std::floor(number / 1e4), std::fmod(std::floor(number / 100), 100),
+                      std::fmod(number, 100));
 }
 
 /// A date's two possible readings. They are the same where its spelling leaves no doubt.
@@ -65,10 +67,13 @@ Readings read_date(const std::string& text, char decimal_mark) {
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const auto* month = std::ranges::find(kMonths, std::string_view(parts[i]).substr(0, 3));
     if (month != kMonths.end()) named_month = i;
-    values[i] = month != kMonths.end() ? static_cast<double>(month - kMonths.begin() + 1) : parse_number(parts[i]).value_or(kMissing);
+    values[i] = month != kMonths.end() ? static_cast<double>(month - kMonths.begin() + 1)
+                                       : parse_number(parts[i]).value_or(kMissing);
   }
-  if (parts[0].size() == 4 && named_month != 0) return certain(decimal_year(values[0], values[1], values[2]));
-  const Readings both{decimal_year(values[2], values[1], values[0]), decimal_year(values[2], values[0], values[1])};
+  if (parts[0].size() == 4 && named_month != 0)
+    return certain(decimal_year(values[0], values[1], values[2]));
+  const Readings both{decimal_year(values[2], values[1], values[0]),
+                      decimal_year(values[2], values[0], values[1])};
   if (named_month == 0) return certain(both.month_first);
   const bool dotted = std::ranges::count(text, '.') == 2;  // only day-first countries write so
   return named_month == 1 || dotted ? certain(both.day_first) : both;
@@ -77,9 +82,11 @@ Readings read_date(const std::string& text, char decimal_mark) {
 std::vector<double> label_years(const Column& column) {
   std::vector<Readings> all;
   all.reserve(column.labels.size());
-  for (const std::string& label : column.labels) all.push_back(read_date(label, column.decimal_mark));
+  for (const std::string& label : column.labels)
+    all.push_back(read_date(label, column.decimal_mark));
   const auto failures = [&](double Readings::* order) {
-    return std::ranges::count_if(all, [&](const Readings& date) { return std::isnan(date.*order); });
+    return std::ranges::count_if(all,
+                                 [&](const Readings& date) { return std::isnan(date.*order); });
   };
   const auto day_failures = failures(&Readings::day_first);
   const auto month_failures = failures(&Readings::month_first);
@@ -99,8 +106,10 @@ std::vector<double> label_years(const Column& column) {
 double days_from_decimal_year(double year) {
   const double whole = std::floor(year);
   const double start = days_to_new_year(static_cast<int>(whole));
-  const double days = start + (year - whole) * (days_to_new_year(static_cast<int>(whole) + 1) - start);
-  return std::abs(days - std::round(days)) < 1e-6 ? std::round(days) : days;  // undo the rounding of a date
+  const double days =
+      start + (year - whole) * (days_to_new_year(static_cast<int>(whole) + 1) - start);
+  return std::abs(days - std::round(days)) < 1e-6 ? std::round(days)
+                                                  : days;  // undo the rounding of a date
 }
 
 Buffer<double> decimal_years(const Column& column) {

@@ -17,8 +17,9 @@ void check_text(const Column& column) {
   }
   const auto bad_label = std::ranges::find_if_not(column.labels, is_utf8);
   if (bad_label != column.labels.end()) {
-    column.fail_at(column.first_row_with(static_cast<std::size_t>(bad_label - column.labels.begin())),
-"the text is not UTF-8. Save the data as UTF-8.");
+    column.fail_at(
+        column.first_row_with(static_cast<std::size_t>(bad_label - column.labels.begin())),
+        "the text is not UTF-8. Save the data as UTF-8.");
   }
 }
 
@@ -29,7 +30,8 @@ bool Column::is_missing(std::size_t row) const {
 }
 
 std::size_t Column::first_row_with(std::size_t code) const {
-  return static_cast<std::size_t>(std::ranges::find(codes, static_cast<int32_t>(code)) - codes.begin());
+  return static_cast<std::size_t>(std::ranges::find(codes, static_cast<int32_t>(code)) -
+                                  codes.begin());
 }
 
 Column Column::select(std::span<const uint32_t> rows) const {
@@ -41,7 +43,8 @@ Column Column::select(std::span<const uint32_t> rows) const {
   }
   std::vector<std::string_view> cells;
   cells.reserve(rows.size());
-  for (const uint32_t row : rows) cells.push_back(is_missing(row) ? std::string_view() : label(row));
+  for (const uint32_t row : rows)
+    cells.push_back(is_missing(row) ? std::string_view() : label(row));
   part = text_column(name, cells);
   part.decimal_mark = decimal_mark;
   return part;
@@ -125,7 +128,9 @@ void Table::add_cell(std::string name, double value, ColumnKind kind) {
   add({.name = std::move(name), .kind = kind, .numbers = Buffer<double>(1, value)});
 }
 
-void Table::add_cell(std::string name, std::string_view text) { add(text_column(std::move(name), {&text, 1})); }
+void Table::add_cell(std::string name, std::string_view text) {
+  add(text_column(std::move(name), {&text, 1}));
+}
 
 double Table::first_number(std::string_view name) const {
   const Column* column = find(name);

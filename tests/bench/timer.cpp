@@ -131,7 +131,8 @@ std::pair<double, double> run(const std::vector<std::string>& arguments) {
   const plateau::Table data = read();
   if (task == "fit") {
     const double memory = working_memory_ratio(data, fitting);
-    return {median_seconds([&] { plateau::Model::fit(data, fitting).table("coefficients"); }), memory};
+    return {median_seconds([&] { plateau::Model::fit(data, fitting).table("coefficients"); }),
+            memory};
   }
   const plateau::Model model = plateau::Model::fit(data, fitting);
   if (task == "score") return time_scoring(model, data, predicting);

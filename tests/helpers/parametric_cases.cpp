@@ -8,9 +8,13 @@ namespace testing {
 bool has(const Document& object, const std::string& name) { return object.fields().contains(name); }
 
 Settings parametric_settings(const ReferenceCase& known) {
-  const Settings renamed{{"left", "time"}, {"status", "event"}, {"right", "time_upper"}, {"bhazard", "expected_hazard"}};
+  const Settings renamed{{"left", "time"},
+                         {"status", "event"},
+                         {"right", "time_upper"},
+                         {"bhazard", "expected_hazard"}};
   Settings settings;
-  for (const auto& [name, value] : known.settings()) settings[renamed.contains(name) ? renamed.at(name) : name] = value;
+  for (const auto& [name, value] : known.settings())
+    settings[renamed.contains(name) ? renamed.at(name) : name] = value;
   return settings;
 }
 
@@ -35,7 +39,9 @@ void check_coefficients(const ReferenceCase& known, const Model& model) {
     }
     // The EWE cases give their distribution's parameters on the natural scale.
     const bool natural = known.name.starts_with("ewe") && row["part"].text() == "baseline";
-    if (natural) name = row["term"].text() == "alpha" ? "latency:(Intercept)" : "baseline:log_" + row["term"].text();
+    if (natural)
+      name = row["term"].text() == "alpha" ? "latency:(Intercept)"
+                                           : "baseline:log_" + row["term"].text();
     const double estimate = natural ? std::exp(coefficient(model, name)) : coefficient(model, name);
     const double error = coefficient(model, name, "se") * (natural ? estimate : 1);
     CHECK_CLOSE(estimate, row["estimate"].number(), std::max(1e-4, 0.001 * error));

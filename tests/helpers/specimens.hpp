@@ -25,6 +25,7 @@ Texts choices_of(const std::string& option);
 Settings answerable(const Model& model, const Table& patients, Settings question);
 
 /// One quantity's estimates for a model without covariates.
-Numbers curve(const Model& model, const std::string& quantity, const Numbers& times = {}, const Settings& more = {});
+Numbers curve(const Model& model, const std::string& quantity, const Numbers& times = {},
+              const Settings& more = {});
 
 }  // namespace testing

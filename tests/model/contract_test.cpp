@@ -44,14 +44,18 @@ int time_dimension(const std::string& quantity) {
 Numbers answers(const Model& model, const Table& patients, double unit = 1) {
   Numbers all;
   for (const std::string& quantity : choices_of("quantity")) {
-    if (quantity == "auto" || quantity == "life_years" || quantity.ends_with("_predictor")) continue;
+    if (quantity == "auto" || quantity == "life_years" || quantity.ends_with("_predictor"))
+      continue;
     const Settings question = answerable(model, patients,
-        {{"quantity", quantity}, {"survived", plateau::concat(0.3 * unit)}, {"horizon", plateau::concat(5 * unit)},
-         {"times", plateau::concat(0.7 * unit, ",", 2 * unit)}});
+                                         {{"quantity", quantity},
+                                          {"survived", plateau::concat(0.3 * unit)},
+                                          {"horizon", plateau::concat(5 * unit)},
+                                          {"times", plateau::concat(0.7 * unit, ",", 2 * unit)}});
     if (question.empty()) continue;
     const Table result = predict(model, patients, question);
     for (const char* column : {"estimate", "lower", "upper"}) {
-      for (const double value : result.numbers(column)) all.push_back(value / std::pow(unit, time_dimension(quantity)));
+      for (const double value : result.numbers(column))
+        all.push_back(value / std::pow(unit, time_dimension(quantity)));
     }
   }
   return all;
@@ -77,9 +81,12 @@ void check_shape(const Model& model, const Table& patient, bool has_cure) {
 }
 
 /// On a ridge or a bound there is no one point to agree on, only the curve and its likelihood.
-bool is_interior(const Model& model) { return !warns(model, "not_identified") && !warns(model, "at_bound"); }
+bool is_interior(const Model& model) {
+  return !warns(model, "not_identified") && !warns(model, "at_bound");
+}
 
-void check_same_answers(const Model& one, const Table& its_patients, double unit, const Model& other, const Table& patients) {
+void check_same_answers(const Model& one, const Table& its_patients, double unit,
+                        const Model& other, const Table& patients) {
   if (is_interior(other)) {
     CHECK_CLOSE(answers(one, its_patients, unit), answers(other, patients), 1e-6, 1e-6);
   } else {
@@ -99,8 +106,9 @@ Columns data_for(const Settings& settings) {
   for (const Specimen& specimen : specimens()) {
     if (specimen.family != settings.at("latency_model")) continue;
     const bool has_cure = settings.at("structure") != "none" || specimen.family == "latent_spline";
-    const Table outcomes = (has_cure ? specimen.model("mixture", "cure = 0.45") : specimen.model("none"))
-                               .simulate(table_of(data), {{"follow_up", "15"}, {"accrual", "12"}});
+    const Table outcomes =
+        (has_cure ? specimen.model("mixture", "cure = 0.45") : specimen.model("none"))
+            .simulate(table_of(data), {{"follow_up", "15"}, {"accrual", "12"}});
     for (const char* column : {"time", "event"}) data[column] = outcomes.numbers(column);
   }
   return data;
@@ -126,7 +134,8 @@ void check_invariances(const Settings& settings, const Model& model, const Colum
     for (double& age : columns["age"]) age = 1e6 * age + 5e7;
     return table_of(columns);
   };
-  check_same_answers(fit(in_other_units(data), settings), in_other_units(patients), 365.25, model, table_of(patients));
+  check_same_answers(fit(in_other_units(data), settings), in_other_units(patients), 365.25, model,
+                     table_of(patients));
   check_same_fit(fit(table_of(data), settings + Settings{{"simd", "false"}}), model,
                  table_of(patients));
 }

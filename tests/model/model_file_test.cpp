@@ -36,10 +36,14 @@ TEST_CASE("a model saved in format 1 opens whole") {
 
 TEST_CASE("a spline model saved in format 1 opens whole, with its life table") {
   const Model saved = Model::load(source_path("tests/data/models/v1_spline.json"));
-  CHECK_CLOSE(saved.likelihood(awkward("00")).numbers("loglik")[0], statistic(saved, "loglik"), 1e-7);
+  CHECK_CLOSE(saved.likelihood(awkward("00")).numbers("loglik")[0], statistic(saved, "loglik"),
+              1e-7);
   CHECK_EQ(coefficient(saved, "latency:arm", "fixed"), 1);
   CHECK_EQ(saved.table("profile").row_count(), estimates(saved).size() + 1);
-  CHECK_CLOSE(predict(saved, table_of({{"age", {59}}}), {{"quantity", "expected_survival"}, {"times", "2"}}).numbers("estimate")[0], std::exp(-0.022), 1e-9);
+  CHECK_CLOSE(
+      predict(saved, table_of({{"age", {59}}}), {{"quantity", "expected_survival"}, {"times", "2"}})
+          .numbers("estimate")[0],
+      std::exp(-0.022), 1e-9);
 }
 
 TEST_CASE("a cut or altered file is refused, or else loads as the very same model") {

@@ -19,14 +19,16 @@ Matrix predictor_coupling(const ParametricForm& form, std::span<const double> ti
   const std::size_t first = form.has_cure() ? 1 : 0;
   const std::size_t size = distribution.parameter_count();
   Matrix coupling = Matrix::identity(first + size);
-  if (form.has_cure() && form.link == Link::identity) coupling(0, 0) = 16;  // the logit's slope, squared
+  if (form.has_cure() && form.link == Link::identity)
+    coupling(0, 0) = 16;  // the logit's slope, squared
   if (distribution.info().sensitivity == nullptr) return coupling;
   for (std::size_t j = 0; j < size; ++j) coupling(first + j, first + j) = 0;
   std::vector<double> effects(size, 1.0);
   for (const double time : times) {
     distribution.info().sensitivity(time, distribution.knots(), effects.data());
     for (std::size_t j = 0; j < size; ++j) {
-      add_scaled(coupling.column(first + j).subspan(first), effects[j] / static_cast<double>(times.size()), effects);
+      add_scaled(coupling.column(first + j).subspan(first),
+                 effects[j] / static_cast<double>(times.size()), effects);
     }
   }
   return coupling;
@@ -34,7 +36,8 @@ Matrix predictor_coupling(const ParametricForm& form, std::span<const double> ti
 
 /// Sets the fixed coefficients, and returns the directions in which the rest can move. A fixed
 /// intercept moves with the slopes, because the columns are centred.
-Matrix hold(const Encoding& encoding, const CoefficientValues& fixed, std::vector<double>& coefficients) {
+Matrix hold(const Encoding& encoding, const CoefficientValues& fixed,
+            std::vector<double>& coefficients) {
   assign_coefficients(encoding, fixed, coefficients);
   const Matrix map = uncentring(encoding);
   Matrix directions(coefficients.size() - fixed.size(), coefficients.size());
@@ -51,8 +54,11 @@ Matrix hold(const Encoding& encoding, const CoefficientValues& fixed, std::vecto
 class Climber::Problem final : public NewtonProblem {
  public:
   Problem(const Climber& climber, const ParametricLikelihood& likelihood, Summit& summit)
-      : climber_(&climber), likelihood_(&likelihood), summit_(&summit),
-        metric_(climber.metric_over(summit.free_directions)), step_(summit.coefficients.size()) {}
+      : climber_(&climber),
+        likelihood_(&likelihood),
+        summit_(&summit),
+        metric_(climber.metric_over(summit.free_directions)),
+        step_(summit.coefficients.size()) {}
 
   const Metric& metric() const { return metric_; }
 
@@ -71,14 +77,18 @@ class Climber::Problem final : public NewtonProblem {
     summit_->coefficients = trial_;
     const Matrix& directions = summit_->free_directions;
     NewtonSystem& system = summit_->system;
-    system.information = directions.rows() == directions.columns() ? whole_.information : congruent(directions, whole_.information);
+    system.information = directions.rows() == directions.columns()
+                             ? whole_.information
+                             : congruent(directions, whole_.information);
     system.gradient.assign(directions.rows(), 0.0);
-    for (std::size_t j = 0; j < step_.size(); ++j) add_scaled(system.gradient, whole_.gradient[j], directions.column(j));
+    for (std::size_t j = 0; j < step_.size(); ++j)
+      add_scaled(system.gradient, whole_.gradient[j], directions.column(j));
     const Direction direction = metric_.newton_direction(system.information, system.gradient);
 
     double reach = 0;
     double squares = 0;
-    for (std::size_t j = 0; j < step_.size(); ++j) step_[j] = dot(directions.column(j), direction.step);
+    for (std::size_t j = 0; j < step_.size(); ++j)
+      step_[j] = dot(directions.column(j), direction.step);
     for (std::size_t j = 0; j < step_.size(); ++j) {
       reach = std::max(reach, std::abs(step_[j]) * climber_->spans_[j]);
       squares += step_[j] * dot(climber_->gram_.column(j), step_);
@@ -101,8 +111,8 @@ class Climber::Problem final : public NewtonProblem {
   NewtonSystem whole_;
 };
 
-Climber::Climber(const ParametricLikelihood& likelihood, const Encoding& encoding, std::span<const double> sample_times,
-                 NewtonSettings settings)
+Climber::Climber(const ParametricLikelihood& likelihood, const Encoding& encoding,
+                 std::span<const double> sample_times, NewtonSettings settings)
     : encoding_(&encoding), settings_(settings) {
   const DesignMatrix& design = likelihood.design();
   const Matrix coupling = predictor_coupling(likelihood.form(), sample_times);
@@ -111,8 +121,10 @@ Climber::Climber(const ParametricLikelihood& likelihood, const Encoding& encodin
   std::map<const double*, double> largest;  // predictors share columns
   for (std::size_t p = 0; p < design.predictors().size(); ++p) {
     for (const double* column : design.predictors()[p].columns) {
-      if (!largest.contains(column)) largest[column] = design.kernels().largest_magnitude(column, design.row_count());
-      spans_.push_back(largest[column] / std::sqrt(inverse(p, p)));  // the effect that no other predictor can undo
+      if (!largest.contains(column))
+        largest[column] = design.kernels().largest_magnitude(column, design.row_count());
+      spans_.push_back(largest[column] /
+                       std::sqrt(inverse(p, p)));  // the effect that no other predictor can undo
     }
   }
 }
@@ -122,8 +134,8 @@ Metric Climber::metric_over(const Matrix& free_directions) const {
   return {all_free ? gram_ : congruent(free_directions, gram_), settings_.total_weight};
 }
 
-Summit Climber::climb(const ParametricLikelihood& likelihood, std::vector<double> start, const CoefficientValues& fixed,
-                      bool rough) const {
+Summit Climber::climb(const ParametricLikelihood& likelihood, std::vector<double> start,
+                      const CoefficientValues& fixed, bool rough) const {
   Summit summit;
   summit.coefficients = std::move(start);
   summit.free_directions = hold(*encoding_, fixed, summit.coefficients);
@@ -142,7 +154,8 @@ Summit Climber::climb(const ParametricLikelihood& likelihood, std::vector<double
     iterations += summit.result.iterations;
   }
   summit.result.iterations = iterations;
-  summit.is_flat = summit.result.ran_off || problem.metric().has_flat_directions(summit.system.information);
+  summit.is_flat =
+      summit.result.ran_off || problem.metric().has_flat_directions(summit.system.information);
   if (bounded && !rough) {
     problem.set_barrier(0);
     summit.result.value = problem.try_step(0);
@@ -153,7 +166,8 @@ Summit Climber::climb(const ParametricLikelihood& likelihood, std::vector<double
 }
 
 Covariance Climber::covariance(const Summit& summit) const {
-  const Covariance free = metric_over(summit.free_directions).covariance(summit.system.information, summit.result.ran_off);
+  const Covariance free = metric_over(summit.free_directions)
+                              .covariance(summit.system.information, summit.result.ran_off);
   const Matrix spread = transposed(summit.free_directions);
   return {congruent(spread, free.regular), product(spread, free.flat)};
 }

@@ -22,14 +22,14 @@ struct Summit {
 class Climber {
  public:
   /// `sample_times` cover the times at which the distribution matters.
-  Climber(const ParametricLikelihood& likelihood, const Encoding& encoding, std::span<const double> sample_times,
-          NewtonSettings settings);
+  Climber(const ParametricLikelihood& likelihood, const Encoding& encoding,
+          std::span<const double> sample_times, NewtonSettings settings);
 
   const Encoding& encoding() const { return *encoding_; }
 
   /// The result's value is NaN if the likelihood is not finite at `start`.
-  Summit climb(const ParametricLikelihood& likelihood, std::vector<double> start, const CoefficientValues& fixed,
-               bool rough = false) const;
+  Summit climb(const ParametricLikelihood& likelihood, std::vector<double> start,
+               const CoefficientValues& fixed, bool rough = false) const;
 
   /// Over all the coefficients, with zeros for the fixed ones.
   Covariance covariance(const Summit& summit) const;
@@ -42,7 +42,8 @@ class Climber {
   const Encoding* encoding_;
   NewtonSettings settings_;
   Matrix gram_;
-  std::vector<double> spans_;  ///< the most that a unit of each coefficient moves a row's log hazard
+  std::vector<double>
+      spans_;  ///< the most that a unit of each coefficient moves a row's log hazard
 };
 
 }  // namespace plateau

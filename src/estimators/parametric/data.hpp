@@ -19,7 +19,9 @@ struct ParametricOutcomes {
   ParametricOutcomes select(std::span<const uint32_t> rows, Job& job) const;
 
   /// A row's time or, for an event in an interval, its middle.
-  double middle(std::size_t row) const { return upper.empty() ? time[row] : (time[row] + upper[row]) / 2; }
+  double middle(std::size_t row) const {
+    return upper.empty() ? time[row] : (time[row] + upper[row]) / 2;
+  }
 };
 
 /// Where the general population's mortality comes from, if the fit is of relative survival.
@@ -31,7 +33,8 @@ struct ExpectedSource {
   double multiplier = 1;
 
   /// `fitted` is the life table of a model, which option life_table replaces.
-  static ExpectedSource read(OptionReader& options, std::shared_ptr<const LifeTable> fitted = nullptr);
+  static ExpectedSource read(OptionReader& options,
+                             std::shared_ptr<const LifeTable> fitted = nullptr);
   std::vector<std::string> column_names() const;
 };
 
@@ -42,7 +45,8 @@ struct OrderedSample {
 };
 
 /// Refuses events at time 0, which have no density.
-OrderedSample order_sample(const Table& table, const Sample& sample, const ExpectedSource& source, Job& job);
+OrderedSample order_sample(const Table& table, const Sample& sample, const ExpectedSource& source,
+                           Job& job);
 
 /// Warns if the expected deaths are out of all proportion to those seen.
 void check_expected_deaths(double expected, double observed, Warnings& warnings);

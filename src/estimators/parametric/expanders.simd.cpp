@@ -9,8 +9,8 @@ namespace {
 using Lanes = std::array<double, kLanes>;
 
 template <class Family>
-void expand_lane_by_lane(Knots knots, const Time<Pack>& t, const Pack* p, Expansion<Pack>& log_survival,
-                         Expansion<Pack>& log_hazard) {
+void expand_lane_by_lane(Knots knots, const Time<Pack>& t, const Pack* p,
+                         Expansion<Pack>& log_survival, Expansion<Pack>& log_hazard) {
   constexpr std::size_t kSize = Family::kInfo.fixed_size();
   std::array<Lanes, kSize + 2> inputs;
   for (std::size_t i = 0; i < kSize; ++i) p[i].store(inputs[i].data());
@@ -21,7 +21,8 @@ void expand_lane_by_lane(Knots knots, const Time<Pack>& t, const Pack* p, Expans
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
     std::array<double, kSize + 2> own;
     for (std::size_t i = 0; i < own.size(); ++i) own[i] = inputs[i][lane];
-    expand<Family, true, double>(knots, {own[kSize], own[kSize + 1]}, own.data(), found[0][lane], found[1][lane]);
+    expand<Family, true, double>(knots, {own[kSize], own[kSize + 1]}, own.data(), found[0][lane],
+                                 found[1][lane]);
   }
   for (std::size_t part = 0; part < 2; ++part) {
     const auto collect = [&](auto entry_of) {
@@ -31,15 +32,18 @@ void expand_lane_by_lane(Knots knots, const Time<Pack>& t, const Pack* p, Expans
     };
     Expansion<Pack>& out = part == 0 ? log_survival : log_hazard;
     out.value = collect([](const auto& x) { return x.value; });
-    for (std::size_t i = 0; i < kSize; ++i) out.gradient[i] = collect([i](const auto& x) { return x.gradient[i]; });
-    for (std::size_t k = 0; k < pair_index(kSize, 0); ++k) out.hessian[k] = collect([k](const auto& x) { return x.hessian[k]; });
+    for (std::size_t i = 0; i < kSize; ++i)
+      out.gradient[i] = collect([i](const auto& x) { return x.gradient[i]; });
+    for (std::size_t k = 0; k < pair_index(kSize, 0); ++k)
+      out.hessian[k] = collect([k](const auto& x) { return x.hessian[k]; });
   }
 }
 
-/// For the small families that most fits use. Inlining the large ones gains little and compiles slowly.
+/// For the small families that most fits use. Inlining the large ones gains little and compiles
+/// slowly.
 template <class Family>
-[[gnu::flatten]] void expand_inlined(Knots knots, const Time<Pack>& t, const Pack* p, Expansion<Pack>& log_survival,
-                                     Expansion<Pack>& log_hazard) {
+[[gnu::flatten]] void expand_inlined(Knots knots, const Time<Pack>& t, const Pack* p,
+                                     Expansion<Pack>& log_survival, Expansion<Pack>& log_hazard) {
   expand<Family, true>(knots, t, p, log_survival, log_hazard);
 }
 
@@ -61,7 +65,9 @@ struct ExpanderOf {
 
 }  // namespace
 
-PackExpander pack_expander(const Distribution& distribution) { return Families::kTable<ExpanderOf>[distribution.index()]; }
+PackExpander pack_expander(const Distribution& distribution) {
+  return Families::kTable<ExpanderOf>[distribution.index()];
+}
 
 PLATEAU_ISA_END
 }  // namespace plateau

@@ -14,11 +14,13 @@ inline constexpr Option kProfile{
 Model fit_parametric(std::string_view family, const Table& data, OptionReader& options, Job& job);
 
 /// The rows of `data` that fit_parametric would use.
-Buffer<uint32_t> parametric_rows(std::string_view family, const Table& data, OptionReader& options, Job& job);
+Buffer<uint32_t> parametric_rows(std::string_view family, const Table& data, OptionReader& options,
+                                 Job& job);
 
 /// A model that is written down, not fitted: option fixed gives every coefficient, and `covariates`
 /// gives the factors their levels.
-Model specify_parametric(std::string_view family, const Table& covariates, OptionReader& options, Job& job);
+Model specify_parametric(std::string_view family, const Table& covariates, OptionReader& options,
+                         Job& job);
 
 /// A row per coefficient of a parametric model: its value, the score and the Hessian on `data`, and
 /// the log-likelihood.

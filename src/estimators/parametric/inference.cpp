@@ -11,31 +11,41 @@ constexpr double kLargestUnseenShare = 0.05;
 
 }  // namespace
 
-std::size_t use_sandwich(const ParametricLikelihood& likelihood, const Summit& summit, const Column& cluster,
-                         std::span<const uint32_t> rows, Covariance& covariance, Warnings& warnings) {
+std::size_t use_sandwich(const ParametricLikelihood& likelihood, const Summit& summit,
+                         const Column& cluster, std::span<const uint32_t> rows,
+                         Covariance& covariance, Warnings& warnings) {
   std::unordered_map<double, uint32_t> numbers;
   Buffer<uint32_t> cluster_of_row;
   cluster_of_row.reserve(rows.size());
   for (const uint32_t row : rows) {
     const double key = cluster.is_text() ? cluster.codes[row] : cluster.numbers[row];
     if (std::abs(key) > 0x1p53) {
-      cluster.fail_at(row, "this identifier has more digits than a number can hold. Start identifiers with a letter.");
+      cluster.fail_at(row,
+                      "this identifier has more digits than a number can hold. Start identifiers "
+                      "with a letter.");
     }
-    cluster_of_row.push_back(numbers.try_emplace(key, static_cast<uint32_t>(numbers.size())).first->second);
+    cluster_of_row.push_back(
+        numbers.try_emplace(key, static_cast<uint32_t>(numbers.size())).first->second);
   }
   const std::size_t count = numbers.size();
   if (count <= summit.free_directions.rows()) {
-    fail(Fault::data, "Column ", in_quotes(cluster.name), " has ", count, " clusters, but sandwich errors need more than the ",
-         summit.free_directions.rows(), " parameters. Leave option cluster out, or make it a factor in the model.");
+    fail(Fault::data, "Column ", in_quotes(cluster.name), " has ", count,
+         " clusters, but sandwich errors need more than the ", summit.free_directions.rows(),
+         " parameters. Leave option cluster out, or make it a factor in the model.");
   }
   if (count < kFewClusters) {
-    warnings.push_back({"few_clusters", concat("With only ", count, " clusters, sandwich standard errors tend to be too small.")});
+    warnings.push_back(
+        {"few_clusters",
+         concat("With only ", count, " clusters, sandwich standard errors tend to be too small.")});
   }
-  covariance.regular = congruent(covariance.regular, likelihood.cluster_score_products(summit.coefficients, cluster_of_row, count));
+  covariance.regular =
+      congruent(covariance.regular,
+                likelihood.cluster_score_products(summit.coefficients, cluster_of_row, count));
   return count;
 }
 
-bool check_fitted_tail(const Model& model, double horizon, bool check_follow_up, Warnings& warnings) {
+bool check_fitted_tail(const Model& model, double horizon, bool check_follow_up,
+                       Warnings& warnings) {
   std::vector<double> predictors;
   for (std::size_t p = model.latency_design(); p < model.encoding.designs.size(); ++p) {
     const std::size_t first = model.encoding.first_coefficient(p);
@@ -46,15 +56,22 @@ bool check_fitted_tail(const Model& model, double horizon, bool check_follow_up,
   }
   LatencyState state{predictors.data(), {}};
   if (!model.latency->prepare(state)) return true;
-  const auto survival = [&](double time) { return std::exp(-model.latency->cumulative_hazard(state, model.latency->moment(time))); };
-  if (survival(kMaxMagnitude) > 1e-3 && survival(kMaxMagnitude) > 0.999 * survival(kMaxMagnitude * 1e-10)) {
-    warnings.push_back({"improper_latency", concat("The fitted latency levels off at ", format_rounded(100 * survival(kMaxMagnitude), 3),
-                                                   "% and never reaches 0, so more patients avoid the event than the model calls cured.")});
+  const auto survival = [&](double time) {
+    return std::exp(-model.latency->cumulative_hazard(state, model.latency->moment(time)));
+  };
+  if (survival(kMaxMagnitude) > 1e-3 &&
+      survival(kMaxMagnitude) > 0.999 * survival(kMaxMagnitude * 1e-10)) {
+    warnings.push_back({"improper_latency", concat("The fitted latency levels off at ",
+                                                   format_rounded(100 * survival(kMaxMagnitude), 3),
+                                                   "% and never reaches 0, so more patients avoid "
+                                                   "the event than the model calls cured.")});
   }
   if (!check_follow_up || !(survival(horizon) > kLargestUnseenShare)) return true;
-  warnings.push_back({"short_follow_up", concat("By the fitted curve, ", std::round(100 * survival(horizon)),
-                                                "% of the latency distribution lies beyond follow-up. The cure fraction "
-                                                "is poorly supported: it rests on the shape assumed for that tail.")});
+  warnings.push_back(
+      {"short_follow_up",
+       concat("By the fitted curve, ", std::round(100 * survival(horizon)),
+              "% of the latency distribution lies beyond follow-up. The cure fraction "
+              "is poorly supported: it rests on the shape assumed for that tail.")});
   return false;
 }
 

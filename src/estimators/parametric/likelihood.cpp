@@ -18,12 +18,14 @@ struct ParametricLikelihood::Workspace {
   Buffer<BlockValues> information;
 };
 
-double ParametricLikelihood::evaluate_block(std::span<const double> coefficients, double barrier, Range rows,
-                                            Workspace& space) const {
+double ParametricLikelihood::evaluate_block(std::span<const double> coefficients, double barrier,
+                                            Range rows, Workspace& space) const {
   for (std::size_t p = 0; p < design_->predictors().size(); ++p) {
     design_->evaluate(p, rows, coefficients, space.predictors[space.first_variable + p].data());
   }
-  const auto from = [&](const Buffer<double>& values) { return values.empty() ? nullptr : &values[rows.begin]; };
+  const auto from = [&](const Buffer<double>& values) {
+    return values.empty() ? nullptr : &values[rows.begin];
+  };
   const ParametricRows block{.count = rows.size(),
                              .time = from(outcomes_->time),
                              .event = from(outcomes_->event),
@@ -33,10 +35,12 @@ double ParametricLikelihood::evaluate_block(std::span<const double> coefficients
                              .expected = from(outcomes_->expected),
                              .predictors = space.predictors.data(),
                              .barrier = barrier};
-  return PLATEAU_DISPATCH(choose_isa(job_->simd()), compiled_parametric_rows)(form_, block, {space.score, space.information});
+  return PLATEAU_DISPATCH(choose_isa(job_->simd()), compiled_parametric_rows)(
+      form_, block, {space.score, space.information});
 }
 
-double ParametricLikelihood::evaluate(std::span<const double> coefficients, double barrier, NewtonSystem& system) const {
+double ParametricLikelihood::evaluate(std::span<const double> coefficients, double barrier,
+                                      NewtonSystem& system) const {
   const std::size_t row_count = design_->row_count();
   const std::size_t grain = chunk_rows(row_count, coefficients.size());
   std::vector<std::pair<double, NewtonSystem>> parts((row_count + grain - 1) / grain);
@@ -50,7 +54,8 @@ double ParametricLikelihood::evaluate(std::span<const double> coefficients, doub
         const std::size_t variable = space.first_variable + p;
         design_->add_gradient(p, rows, space.score[variable].data(), sum.gradient);
         for (std::size_t q = 0; q <= p; ++q) {
-          const BlockValues& weights = space.information[pair_index(variable, space.first_variable + q)];
+          const BlockValues& weights =
+              space.information[pair_index(variable, space.first_variable + q)];
           design_->add_information(p, q, rows, weights.data(), sum.information);
         }
       }
@@ -67,7 +72,8 @@ double ParametricLikelihood::evaluate(std::span<const double> coefficients, doub
   return std::isfinite(total) && system.is_finite() ? total : kMissing;
 }
 
-Matrix ParametricLikelihood::cluster_score_products(std::span<const double> coefficients, std::span<const uint32_t> cluster,
+Matrix ParametricLikelihood::cluster_score_products(std::span<const double> coefficients,
+                                                    std::span<const uint32_t> cluster,
                                                     std::size_t cluster_count) const {
   Matrix scores(cluster_count, coefficients.size());
   Workspace space(form_);
@@ -77,7 +83,8 @@ Matrix ParametricLikelihood::cluster_score_products(std::span<const double> coef
     for (std::size_t p = 0; p < design_->predictors().size(); ++p) {
       const BlockValues& score = space.score[space.first_variable + p];
       for (const double* column : design_->predictors()[p].columns) {
-        for (std::size_t i = rows.begin; i < rows.end; ++i) scores(cluster[i], j) += score[i - rows.begin] * column[i];
+        for (std::size_t i = rows.begin; i < rows.end; ++i)
+          scores(cluster[i], j) += score[i - rows.begin] * column[i];
         ++j;
       }
     }

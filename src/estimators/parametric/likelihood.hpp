@@ -9,7 +9,8 @@ namespace plateau {
 
 class ParametricLikelihood {
  public:
-  ParametricLikelihood(const ParametricForm& form, const DesignMatrix& design, const ParametricOutcomes& outcomes, Job& job)
+  ParametricLikelihood(const ParametricForm& form, const DesignMatrix& design,
+                       const ParametricOutcomes& outcomes, Job& job)
       : form_(form), design_(&design), outcomes_(&outcomes), job_(&job) {}
 
   const ParametricForm& form() const { return form_; }
@@ -21,12 +22,13 @@ class ParametricLikelihood {
   double evaluate(std::span<const double> coefficients, double barrier, NewtonSystem& system) const;
 
   /// The sum over clusters of the outer product of each one's score. `cluster` numbers each row's.
-  Matrix cluster_score_products(std::span<const double> coefficients, std::span<const uint32_t> cluster,
-                                std::size_t cluster_count) const;
+  Matrix cluster_score_products(std::span<const double> coefficients,
+                                std::span<const uint32_t> cluster, std::size_t cluster_count) const;
 
  private:
   struct Workspace;
-  double evaluate_block(std::span<const double> coefficients, double barrier, Range rows, Workspace& space) const;
+  double evaluate_block(std::span<const double> coefficients, double barrier, Range rows,
+                        Workspace& space) const;
 
   ParametricForm form_;
   const DesignMatrix* design_;

@@ -12,10 +12,16 @@ constexpr int kMostRefinements = 40;
 /// Follows the ridge of the likelihood as one coefficient is pushed away from its estimate.
 class Profile {
  public:
-  Profile(const Climber& climber, const ParametricLikelihood& likelihood, const Summit& summit, CoefficientValues fixed, std::size_t index)
-      : climber_(&climber), likelihood_(&likelihood), summit_(&summit), fixed_(std::move(fixed)), index_(index) {}
+  Profile(const Climber& climber, const ParametricLikelihood& likelihood, const Summit& summit,
+          CoefficientValues fixed, std::size_t index)
+      : climber_(&climber),
+        likelihood_(&likelihood),
+        summit_(&summit),
+        fixed_(std::move(fixed)),
+        index_(index) {}
 
-  /// The signed root of the deviance is nearly straight in the coefficient, so false position is quick.
+  /// The signed root of the deviance is nearly straight in the coefficient, so false position is
+  /// quick.
   double limit(double estimate, double stride, double z) {
     Point inner{estimate, 0, summit_->coefficients};
     Point outer = at(estimate + stride, inner);
@@ -25,7 +31,8 @@ class Profile {
       outer = at(2 * inner.value - estimate, inner);
     }
     for (int k = 0; k < kMostRefinements; ++k) {
-      const double share = std::isinf(outer.root) || k % 4 == 3 ? 0.5 : (z - inner.root) / (outer.root - inner.root);
+      const double share =
+          std::isinf(outer.root) || k % 4 == 3 ? 0.5 : (z - inner.root) / (outer.root - inner.root);
       const Point next = at(std::lerp(inner.value, outer.value, share), inner);
       if (std::abs(next.root - z) < 1e-6) return next.value;
       (next.root < z ? inner : outer) = next;
@@ -52,14 +59,17 @@ class Profile {
     assign_coefficients(encoding, all, about_zero);
     NewtonSystem unused;
     const double at_mean = likelihood_->evaluate(about_mean, 0, unused);
-    return std::isnan(at_mean) || likelihood_->evaluate(about_zero, 0, unused) > at_mean ? about_zero : about_mean;
+    return std::isnan(at_mean) || likelihood_->evaluate(about_zero, 0, unused) > at_mean
+               ? about_zero
+               : about_mean;
   }
 
   Point at(double value, const Point& near) {
     fixed_[index_] = value;
     Summit found = climber_->climb(*likelihood_, warm_start(near), fixed_);
     const double fall = summit_->result.value - found.result.value;
-    return {value, std::isnan(fall) ? kInfinity : std::sqrt(std::max(0.0, 2 * fall)), std::move(found.coefficients)};
+    return {value, std::isnan(fall) ? kInfinity : std::sqrt(std::max(0.0, 2 * fall)),
+            std::move(found.coefficients)};
   }
 
   const Climber* climber_;
@@ -71,8 +81,10 @@ class Profile {
 
 }  // namespace
 
-std::vector<Interval> profile_intervals(const Climber& climber, const ParametricLikelihood& likelihood, const Summit& summit,
-                                        const CoefficientValues& fixed, const std::vector<Coefficient>& coefficients, double z) {
+std::vector<Interval> profile_intervals(const Climber& climber,
+                                        const ParametricLikelihood& likelihood,
+                                        const Summit& summit, const CoefficientValues& fixed,
+                                        const std::vector<Coefficient>& coefficients, double z) {
   std::vector<Interval> intervals(coefficients.size());
   for (std::size_t j = 0; j < coefficients.size(); ++j) {
     if (fixed.contains(j)) continue;

@@ -8,7 +8,9 @@ namespace plateau {
 
 /// For each of `coefficients`, the values at which the best log-likelihood has fallen by z^2 / 2.
 /// A limit is infinite if it never falls that far, and NaN for a fixed coefficient.
-std::vector<Interval> profile_intervals(const Climber& climber, const ParametricLikelihood& likelihood, const Summit& summit,
-                                        const CoefficientValues& fixed, const std::vector<Coefficient>& coefficients, double z);
+std::vector<Interval> profile_intervals(const Climber& climber,
+                                        const ParametricLikelihood& likelihood,
+                                        const Summit& summit, const CoefficientValues& fixed,
+                                        const std::vector<Coefficient>& coefficients, double z);
 
 }  // namespace plateau

@@ -18,7 +18,9 @@ struct ParametricForm {
   bool has_cure() const { return structure != Structure::none; }
 
   /// Whether parameter values can be illegal: a falling spline, or a probability outside 0 to 1.
-  bool has_bounds() const { return distribution->is_spline() || (has_cure() && link == Link::identity); }
+  bool has_bounds() const {
+    return distribution->is_spline() || (has_cure() && link == Link::identity);
+  }
 };
 
 /// One block. An optional array is null if no row of the fit needs it.

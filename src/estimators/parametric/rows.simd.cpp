@@ -1,6 +1,7 @@
-// A row's log-likelihood is written as a jet in three quantities: the incidence predictor, log Su at
-// the row's time, and either the log hazard there or log Su at the end of its interval. The chain
-// rule then carries it to the distribution's parameters, so structures and families stay apart.
+// A row's log-likelihood is written as a jet in three quantities: the incidence predictor, log Su
+// at the row's time, and either the log hazard there or log Su at the end of its interval. The
+// chain rule then carries it to the distribution's parameters, so structures and families stay
+// apart.
 #include "estimators/parametric/rows.hpp"
 
 #include "estimators/parametric/expanders.hpp"
@@ -15,14 +16,18 @@ using J = Jet<Pack, 3>;
 class RowEvaluator {
  public:
   RowEvaluator(const ParametricForm& form, const ParametricRows& rows)
-      : form_(&form), rows_(&rows), expander_(pack_expander(*form.distribution)),
+      : form_(&form),
+        rows_(&rows),
+        expander_(pack_expander(*form.distribution)),
         size_(form.distribution->parameter_count()) {}
 
   /// In variable 0, the incidence predictor, and then the parameters. Not yet weighted.
   const Expansion<Pack>& evaluate(std::size_t first_row) {
     first_row_ = first_row;
-    for (std::size_t j = 0; j < size_; ++j) parameters_[j] = load_like_first(rows_->predictors[j + 1].data());
-    if (form_->has_cure()) tails_ = log_incidence(form_->link, load_like_first(rows_->predictors[0].data()));
+    for (std::size_t j = 0; j < size_; ++j)
+      parameters_[j] = load_like_first(rows_->predictors[j + 1].data());
+    if (form_->has_cure())
+      tails_ = log_incidence(form_->link, load_like_first(rows_->predictors[0].data()));
     total_.value = 0.0;
     for (std::size_t i = 0; i <= size_; ++i) total_.gradient[i] = 0.0;
     for (std::size_t k = 0; k < pair_index(size_ + 1, 0); ++k) total_.hessian[k] = 0.0;
@@ -44,18 +49,21 @@ class RowEvaluator {
   /// Sets `target` to `source` in the chosen lanes, or to 0 if there is no source.
   void overwrite(Mask lanes, const Expansion<Pack>* source, Expansion<Pack>& target) const {
     const auto set = [&](auto entry_of) {
-      entry_of(target) = select(lanes, source == nullptr ? Pack(0.0) : entry_of(*source), entry_of(target));
+      entry_of(target) =
+          select(lanes, source == nullptr ? Pack(0.0) : entry_of(*source), entry_of(target));
     };
     set([](auto& x) -> auto& { return x.value; });
     for (std::size_t i = 0; i < size_; ++i) set([i](auto& x) -> auto& { return x.gradient[i]; });
-    for (std::size_t k = 0; k < pair_index(size_, 0); ++k) set([k](auto& x) -> auto& { return x.hessian[k]; });
+    for (std::size_t k = 0; k < pair_index(size_, 0); ++k)
+      set([k](auto& x) -> auto& { return x.hessian[k]; });
   }
 
   /// At time 0, both parts are set to 0.
   void expand_at(Pack time, Expansion<Pack>& log_survival, Expansion<Pack>& log_hazard) const {
     const Mask at_origin = time == 0.0;
     const Pack positive = select(at_origin, 1.0, time);
-    expander_(form_->distribution->knots(), {positive, log(positive)}, parameters_.data(), log_survival, log_hazard);
+    expander_(form_->distribution->knots(), {positive, log(positive)}, parameters_.data(),
+              log_survival, log_hazard);
     if (!any(at_origin)) return;
     overwrite(at_origin, nullptr, log_survival);
     overwrite(at_origin, nullptr, log_hazard);
@@ -75,7 +83,8 @@ class RowEvaluator {
     const J log_latency = J::variable(1, survival_.value);
     const J third = J::variable(2, third_.value);
     const J log_survival = log_population_survival(form_->structure, shares(), log_latency);
-    J log_event = log_population_density(form_->structure, shares(), log_latency + third, log_survival);
+    J log_event =
+        log_population_density(form_->structure, shares(), log_latency + third, log_survival);
     if (rows_->expected != nullptr || any(in_interval)) {
       adjust_event(in_interval, log_latency, third, log_survival, log_event);
     }
@@ -83,8 +92,8 @@ class RowEvaluator {
   }
 
   /// For background mortality, and for events known only to lie in an interval.
-  [[gnu::noinline]] void adjust_event(Mask in_interval, const J& log_latency, const J& third, const J& log_survival,
-                                      J& log_event) const {
+  [[gnu::noinline]] void adjust_event(Mask in_interval, const J& log_latency, const J& third,
+                                      const J& log_survival, J& log_event) const {
     const Pack expected = rows_->expected == nullptr ? 0.0 : load_like_first(rows_->expected);
     if (rows_->expected != nullptr) log_event = log_add(log_survival + log(expected), log_event);
     if (!any(in_interval)) return;
@@ -102,7 +111,8 @@ class RowEvaluator {
 
   [[gnu::noinline]] void add_barrier() {
     const Pack weight = rows_->barrier;
-    if (form_->distribution->is_spline()) add(J::variable(1, third_.value) * weight, third_, third_);
+    if (form_->distribution->is_spline())
+      add(J::variable(1, third_.value) * weight, third_, third_);
     if (form_->distribution->info().knots == KnotRule::latent_spline) {
       // Its hazard and survival vanish together at the bound, so it takes the density to feel it.
       add(J::variable(1, survival_.value) * weight, survival_, survival_);
@@ -148,15 +158,18 @@ class RowEvaluator {
   Expansion<Pack> total_;
 };
 
-double sum_rows(const ParametricForm& form, const ParametricRows& rows, const ParametricDerivatives& out) {
+double sum_rows(const ParametricForm& form, const ParametricRows& rows,
+                const ParametricDerivatives& out) {
   RowEvaluator evaluator(form, rows);
   Pack sum = 0.0;
   for (std::size_t i = 0; i < rows.count; i += kLanes) {
     const Expansion<Pack>& row = evaluator.evaluate(i);
     const Pack weight = Pack::load(rows.weight + i, rows.count - i);
     sum = sum + weight * row.value;
-    for (std::size_t k = 0; k < out.score.size(); ++k) (weight * row.gradient[k]).store(&out.score[k][i]);
-    for (std::size_t k = 0; k < out.information.size(); ++k) (-weight * row.hessian[k]).store(&out.information[k][i]);
+    for (std::size_t k = 0; k < out.score.size(); ++k)
+      (weight * row.gradient[k]).store(&out.score[k][i]);
+    for (std::size_t k = 0; k < out.information.size(); ++k)
+      (-weight * row.hessian[k]).store(&out.information[k][i]);
   }
   return sum_of_lanes(sum);
 }
@@ -165,7 +178,8 @@ double sum_rows(const ParametricForm& form, const ParametricRows& rows, const Pa
 PLATEAU_ISA_END
 
 template <>
-double compiled_parametric_rows<PLATEAU_THIS_ISA>(const ParametricForm& form, const ParametricRows& rows,
+double compiled_parametric_rows<PLATEAU_THIS_ISA>(const ParametricForm& form,
+                                                  const ParametricRows& rows,
                                                   const ParametricDerivatives& out) {
   return sum_rows(form, rows, out);
 }

@@ -30,16 +30,19 @@ class Search {
  private:
   Summit try_starts(const ParametricLikelihood& likelihood) const {
     const ParametricForm& form = likelihood.form();
-    const std::vector<Start> starts = form.distribution->info().starts(plan_->events, form.distribution->knots());
+    const std::vector<Start> starts =
+        form.distribution->info().starts(plan_->events, form.distribution->knots());
     Summit best;
     best.result.value = kMissing;
-    for (const double cure : {std::clamp(plan_->plateau, 0.05, 1 - 1e-9), plan_->plateau / 4 + 0.01, (1 + plan_->plateau) / 2}) {
+    for (const double cure : {std::clamp(plan_->plateau, 0.05, 1 - 1e-9), plan_->plateau / 4 + 0.01,
+                              (1 + plan_->plateau) / 2}) {
       for (const Start& start : starts) {
         Summit summit = climb_from(likelihood, start, cure);
         if (is_better(summit.result, best.result)) best = std::move(summit);
         if (!plan_->start.empty()) return best;
       }
-      // With a good plateau the cure fraction is not in doubt, and other guesses end at the same place.
+      // With a good plateau the cure fraction is not in doubt, and other guesses end at the same
+      // place.
       if (!form.has_cure() || (best.is_clear() && plan_->well_followed)) break;
     }
     return best;
@@ -50,7 +53,8 @@ class Search {
     const std::size_t first = likelihood.form().has_cure() ? 1 : 0;
     std::vector<double> coefficients(encoding.coefficient_count());
     if (first == 1) set_constant(0, predictor_for_cure(likelihood.form().link, cure), coefficients);
-    for (std::size_t j = 0; j < start.values.size(); ++j) set_constant(first + j, start.values[j], coefficients);
+    for (std::size_t j = 0; j < start.values.size(); ++j)
+      set_constant(first + j, start.values[j], coefficients);
     if (!plan_->start.empty()) {
       assign_coefficients(encoding, plan_->start, coefficients);
       return climber_->climb(likelihood, std::move(coefficients), plan_->fixed);
@@ -59,11 +63,13 @@ class Search {
     CoefficientValues nested = plan_->fixed;
     const std::vector<double> shown = to_user_scale(encoding, coefficients);
     for (const std::size_t parameter : start.held) {
-      for (std::size_t j = encoding.first_coefficient(first + parameter); j < encoding.first_coefficient(first + parameter + 1); ++j) {
+      for (std::size_t j = encoding.first_coefficient(first + parameter);
+           j < encoding.first_coefficient(first + parameter + 1); ++j) {
         nested.emplace(j, shown[j]);
       }
     }
-    if (nested.size() == plan_->fixed.size()) return climber_->climb(likelihood, std::move(coefficients), nested);
+    if (nested.size() == plan_->fixed.size())
+      return climber_->climb(likelihood, std::move(coefficients), nested);
     const Summit inner = climber_->climb(likelihood, std::move(coefficients), nested);
     Summit outer = climber_->climb(likelihood, inner.coefficients, plan_->fixed);
     outer.result.iterations += inner.result.iterations;
@@ -75,9 +81,12 @@ class Search {
   void set_constant(std::size_t predictor, double value, std::vector<double>& coefficients) const {
     const std::vector<DesignColumn>& columns = climber_->encoding().designs[predictor].columns;
     for (std::size_t j = 0; j < columns.size(); ++j) {
-      const bool is_level = columns[j].atoms.size() == 1 && columns[j].atoms[0].kind == Atom::Kind::level &&
-                            !columns[0].is_intercept() && columns[j].atoms[0].expression == columns[0].atoms[0].expression;
-      if (columns[j].is_intercept() || is_level) coefficients[climber_->encoding().first_coefficient(predictor) + j] = value;
+      const bool is_level = columns[j].atoms.size() == 1 &&
+                            columns[j].atoms[0].kind == Atom::Kind::level &&
+                            !columns[0].is_intercept() &&
+                            columns[j].atoms[0].expression == columns[0].atoms[0].expression;
+      if (columns[j].is_intercept() || is_level)
+        coefficients[climber_->encoding().first_coefficient(predictor) + j] = value;
     }
   }
 
@@ -87,7 +96,8 @@ class Search {
 
 }  // namespace
 
-Summit search(const Climber& climber, const ParametricLikelihood& likelihood, const SearchPlan& plan) {
+Summit search(const Climber& climber, const ParametricLikelihood& likelihood,
+              const SearchPlan& plan) {
   return Search(climber, plan).run(likelihood);
 }
 

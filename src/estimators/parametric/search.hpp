@@ -7,13 +7,14 @@ namespace plateau {
 
 struct SearchPlan {
   EventTimes events;
-  double plateau = 0;        ///< the first guess at the cure fraction
+  double plateau = 0;  ///< the first guess at the cure fraction
   bool well_followed = true;
   CoefficientValues fixed;
-  CoefficientValues start;   ///< the user's own; with any, no other start is tried
+  CoefficientValues start;  ///< the user's own; with any, no other start is tried
 };
 
 /// The highest of the maxima found.
-Summit search(const Climber& climber, const ParametricLikelihood& likelihood, const SearchPlan& plan);
+Summit search(const Climber& climber, const ParametricLikelihood& likelihood,
+              const SearchPlan& plan);
 
 }  // namespace plateau

@@ -8,7 +8,8 @@
 namespace plateau {
 namespace {
 
-/// A latent-cure spline flattens into its last knot, so that knot must lie well past the last event.
+/// A latent-cure spline flattens into its last knot, so that knot must lie well past the last
+/// event.
 constexpr double kLatentMargin = 1.25;
 
 std::vector<double> provisional_knots(const FamilyInfo& family, OptionReader& options) {
@@ -20,7 +21,8 @@ std::vector<double> provisional_knots(const FamilyInfo& family, OptionReader& op
          " times that rise strictly from above 0: at least 2 for spline, and 3 for latent_spline.");
   }
   constexpr std::array kBeyondDf{0.0, -1.0, 1.0, 2.0};  // by KnotRule
-  std::vector<double> knots(static_cast<std::size_t>(options.number(kDf) + kBeyondDf[static_cast<std::size_t>(family.knots)]));
+  std::vector<double> knots(static_cast<std::size_t>(
+      options.number(kDf) + kBeyondDf[static_cast<std::size_t>(family.knots)]));
   std::iota(knots.begin(), knots.end(), 1.0);
   return knots;
 }
@@ -33,7 +35,8 @@ std::vector<std::string_view> split_outside_brackets(std::string_view text, char
   bool quoted = false;
   for (std::size_t i = 0; i <= text.size(); ++i) {
     if (i == text.size() || (text[i] == separator && depth <= 0 && !quoted)) {
-      if (const std::string_view item = trim(text.substr(start, i - start)); !item.empty()) items.push_back(item);
+      if (const std::string_view item = trim(text.substr(start, i - start)); !item.empty())
+        items.push_back(item);
       start = i + 1;
     } else {
       quoted = quoted != (text[i] == '`');
@@ -43,7 +46,9 @@ std::vector<std::string_view> split_outside_brackets(std::string_view text, char
   return items;
 }
 
-bool names_match(std::string_view given, std::string_view name) { return lower_case(given) == lower_case(name); }
+bool names_match(std::string_view given, std::string_view name) {
+  return lower_case(given) == lower_case(name);
+}
 
 void read_ancillary(std::string_view text, std::span<DesignSpec> designs, std::string_view family) {
   for (const std::string_view item : split_outside_brackets(text, ';')) {
@@ -55,37 +60,45 @@ void read_ancillary(std::string_view text, std::span<DesignSpec> designs, std::s
     if (design == designs.end() || equals == item.size()) {
       std::vector<std::string> names;
       for (const DesignSpec& known : designs) names.push_back(known.name);
-      fail(Fault::option, "Option ancillary takes parameter = formula, but found ", in_quotes(item), ". The other parameters of ",
-           family, " are: ", names.empty() ? "none" : join(names), ".");
+      fail(Fault::option, "Option ancillary takes parameter = formula, but found ", in_quotes(item),
+           ". The other parameters of ", family, " are: ", names.empty() ? "none" : join(names),
+           ".");
     }
     design->formula = item.substr(equals + 1);
   }
 }
 
 std::pair<std::size_t, double> fix_cure(const Option& option, double cure, const Model& model) {
-  const bool alone = model.has_cure() && model.encoding.first_coefficient(1) == 1 && is_intercept(model.encoding, 0) &&
-                     model.encoding.designs[0].offsets.empty();
+  const bool alone = model.has_cure() && model.encoding.first_coefficient(1) == 1 &&
+                     is_intercept(model.encoding, 0) && model.encoding.designs[0].offsets.empty();
   if (!alone) {
-    fail(Fault::option, "Option ", option.name, " can give cure only for a cure model whose incidence is 1. "
+    fail(Fault::option, "Option ", option.name,
+         " can give cure only for a cure model whose incidence is 1. "
          "With covariates, give the incidence coefficients instead.");
   }
   if (!(cure >= 0 && cure < 1) || (cure == 0 && model.structure == Structure::nonmixture)) {
     fail(Fault::option, "Option ", option.name, " cannot set cure to ", cure,
          ": it lies from 0 to below 1, and above 0 in a non-mixture model.");
   }
-  return {0, predictor_for_cure(model.link, std::max(cure, model.link == Link::identity ? 1e-15 : 1e-100))};
+  return {0, predictor_for_cure(model.link,
+                                std::max(cure, model.link == Link::identity ? 1e-15 : 1e-100))};
 }
 
-std::pair<std::size_t, double> find_named(const Option& option, std::string_view name, double value, const Model& model) {
+std::pair<std::size_t, double> find_named(const Option& option, std::string_view name, double value,
+                                          const Model& model) {
   if (names_match(name, "cure")) return fix_cure(option, value, model);
   const std::vector<std::string> names = coefficient_names(model.encoding);
   for (const bool exact : {true, false}) {
     for (std::size_t j = 0; j < names.size(); ++j) {
-      if (exact ? name == names[j] : names_match(name, names[j]) || names_match(concat("baseline:", name), names[j])) return {j, value};
-      if (!exact && value > 0 && names_match(concat("baseline:log_", name), names[j])) return {j, std::log(value)};
+      if (exact ? name == names[j]
+                : names_match(name, names[j]) || names_match(concat("baseline:", name), names[j]))
+        return {j, value};
+      if (!exact && value > 0 && names_match(concat("baseline:log_", name), names[j]))
+        return {j, std::log(value)};
     }
   }
-  fail(Fault::option, "Option ", option.name, " cannot set ", in_quotes(name), " to ", value, ". The model has ", join(names, 30), ".");
+  fail(Fault::option, "Option ", option.name, " cannot set ", in_quotes(name), " to ", value,
+       ". The model has ", join(names, 30), ".");
 }
 
 }  // namespace
@@ -94,34 +107,41 @@ DistributionSpec::DistributionSpec(std::string_view family, OptionReader& option
     : needs_data_(family_info(family).knots != KnotRule::none && !options.is_set(kKnots)),
       provisional_(family, provisional_knots(family_info(family), options)) {}
 
-Distribution DistributionSpec::place_knots(std::vector<WeightedValue> event_times, double follow_up) const {
+Distribution DistributionSpec::place_knots(std::vector<WeightedValue> event_times,
+                                           double follow_up) const {
   if (!needs_data_) return provisional_;
   const KnotRule rule = provisional_.info().knots;
   const double first = event_times.front().value;
   const double last = event_times.back().value;
-  const auto df = static_cast<double>(provisional_.parameter_count() - (rule == KnotRule::pieces ? 0 : 1));
+  const auto df =
+      static_cast<double>(provisional_.parameter_count() - (rule == KnotRule::pieces ? 0 : 1));
   std::vector<double> probabilities;
   for (double k = 1; k < df; ++k) probabilities.push_back(k / df);
-  if (rule == KnotRule::latent_spline) probabilities.push_back(1 - 0.2 / df);  // so that the tail can bend
+  if (rule == KnotRule::latent_spline)
+    probabilities.push_back(1 - 0.2 / df);  // so that the tail can bend
 
   std::vector<double> knots = weighted_quantiles(std::move(event_times), probabilities);
   if (rule != KnotRule::pieces) {
     knots.insert(knots.begin(), first);
     knots.push_back(rule == KnotRule::spline ? last : std::max(follow_up, kLatentMargin * last));
   }
-  if (!knots_suit(rule, knots) || (rule == KnotRule::pieces && !knots.empty() && knots.back() >= last)) {
-    fail(Fault::data, "There are too few distinct event times to place the knots of ", provisional_.info().name,
-         " with df ", df, ". Lower option df, or give option knots.");
+  if (!knots_suit(rule, knots) ||
+      (rule == KnotRule::pieces && !knots.empty() && knots.back() >= last)) {
+    fail(Fault::data, "There are too few distinct event times to place the knots of ",
+         provisional_.info().name, " with df ", df, ". Lower option df, or give option knots.");
   }
   return Distribution(provisional_.info().name, std::move(knots));
 }
 
-void add_parameter_designs(const Distribution& distribution, Structure structure, OptionReader& options, SampleSpec& spec) {
+void add_parameter_designs(const Distribution& distribution, Structure structure,
+                           OptionReader& options, SampleSpec& spec) {
   const FamilyInfo& family = distribution.info();
   std::string formula(kLatency.default_value);
   if (family.knots == KnotRule::latent_spline) {
     if (structure == Structure::none) {
-      fail(Fault::option, "Option structure cannot be none with latency_model latent_spline, whose curve ends at its last knot.");
+      fail(Fault::option,
+           "Option structure cannot be none with latency_model latent_spline, whose curve ends at "
+           "its last knot.");
     }
     // This family has no latency predictor: covariates act on the spline itself.
     formula = std::exchange(spec.designs.back().formula, std::string("0"));
@@ -130,16 +150,22 @@ void add_parameter_designs(const Distribution& distribution, Structure structure
     spec.designs.back().formula += concat(" + ", formula);
   }
   const std::size_t first = spec.designs.size();
-  for (std::string& name : distribution.parameter_names()) spec.designs.push_back({std::move(name), formula});
+  for (std::string& name : distribution.parameter_names())
+    spec.designs.push_back({std::move(name), formula});
   read_ancillary(options.text(kAncillary), std::span(spec.designs).subspan(first), family.name);
 }
 
-CoefficientValues parse_coefficient_values(const Option& option, std::string_view text, const Model& model) {
+CoefficientValues parse_coefficient_values(const Option& option, std::string_view text,
+                                           const Model& model) {
   CoefficientValues values;
   for (const std::string_view item : split_outside_brackets(text, ',')) {
     const std::size_t equals = item.rfind('=');
-    const double value = equals == std::string_view::npos ? kMissing : parse_number(trim(item.substr(equals + 1))).value_or(kMissing);
-    if (!std::isfinite(value)) fail(Fault::option, "Option ", option.name, " takes name = number pairs, but found ", in_quotes(item), ".");
+    const double value = equals == std::string_view::npos
+                             ? kMissing
+                             : parse_number(trim(item.substr(equals + 1))).value_or(kMissing);
+    if (!std::isfinite(value))
+      fail(Fault::option, "Option ", option.name, " takes name = number pairs, but found ",
+           in_quotes(item), ".");
     std::string name(trim(item.substr(0, equals)));
     std::erase(name, '`');
     if (!values.insert(find_named(option, name, value, model)).second) {

@@ -38,7 +38,8 @@ std::vector<std::size_t> choose_nodes(std::span<const double> cumulative,
   return nodes;
 }
 
-void store_estimates(const StepData& data, const Metric& metric, const NewtonResult& result, StepLikelihood& likelihood, Model& model) {
+void store_estimates(const StepData& data, const Metric& metric, const NewtonResult& result,
+                     StepLikelihood& likelihood, Model& model) {
   const StepParameters& found = likelihood.parameters();
   StepLatency::Steps steps{.times = {data.risk->time.begin(), data.risk->time.end()},
                            .cumulative = std::vector<double>(found.jumps.size()),
@@ -50,7 +51,7 @@ void store_estimates(const StepData& data, const Metric& metric, const NewtonRes
 
   model.coefficients = found.coefficients;
   model.uncertainty = {metric.covariance(likelihood.profile_information(), result.ran_off),
-likelihood.elimination().baseline_noise(nodes)};
+                       likelihood.elimination().baseline_noise(nodes)};
   model.latency = std::make_shared<StepLatency>(std::move(steps));
 }
 
@@ -88,8 +89,9 @@ Model fit_step_baseline(const Table& data, OptionReader& options, Job& job) {
   if (model.structure == Structure::nonmixture) {
     fail(Fault::option, "Option structure cannot be nonmixture with latency_model cox.");
   }
-  if (model.link == Link::identity) fail(Fault::option, "Option link cannot be identity with latency_model cox.");
-const auto max_iterations = static_cast<int>(options.number(kMaxIterations));
+  if (model.link == Link::identity)
+    fail(Fault::option, "Option link cannot be identity with latency_model cox.");
+  const auto max_iterations = static_cast<int>(options.number(kMaxIterations));
   options.refuse_unread(model.has_cure() ? "the Cox mixture cure model"
                                          : "the Cox model without cure");
 
@@ -105,7 +107,8 @@ const auto max_iterations = static_cast<int>(options.number(kMaxIterations));
   check_ties(risk, "Breslow's rule for ties then pulls hazard ratios towards 1.", sample.warnings);
 
   const StepData steps(model.structure, model.link, design, event, risk, job);
-  const Metric metric(design.gram(Matrix::identity(design.predictors().size())), sample.total_weight);
+  const Metric metric(design.gram(Matrix::identity(design.predictors().size())),
+                      sample.total_weight);
   StepLikelihood likelihood(steps, metric, job);
   const NewtonSettings settings{.max_iterations = max_iterations,
                                 .total_weight = sample.total_weight};
@@ -131,14 +134,16 @@ const auto max_iterations = static_cast<int>(options.number(kMaxIterations));
   store_estimates(steps, metric, result, likelihood, model);
   report_fit({.sample = &sample,
               .design = &design,
-              .last_event = risk.time.back(), .kaplan_meier = risk.survival.back(),
+              .last_event = risk.time.back(),
+              .kaplan_meier = risk.survival.back(),
               .well_followed = well_followed,
               .result = result},
              job, model);
   model.report.statistics.add_cell("ties", "breslow");
   if (!model.has_cure()) {
-    model.report.statistics.add_cell("partial_loglik", partial_log_likelihood(result.value, risk, design.kernels()));
-}
+    model.report.statistics.add_cell("partial_loglik",
+                                     partial_log_likelihood(result.value, risk, design.kernels()));
+  }
   return model;
 }
 

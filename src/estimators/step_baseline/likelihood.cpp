@@ -44,7 +44,8 @@ void StepLikelihood::move_trial(double fraction) {
     std::partial_sum(jumps, jumps + (last - first), &baseline_[first]);
     sums_[index].log_jumps = kernels.sum_of_logs(jumps, &data_->risk->events[first], last - first);
     // Times in perfect order of a covariate drive the jumps apart without end.
-    sums_[index].jumps_in_range = jumps[0] > 1 / kMaxMagnitude && baseline_[last - 1] < kMaxMagnitude;
+    sums_[index].jumps_in_range =
+        jumps[0] > 1 / kMaxMagnitude && baseline_[last - 1] < kMaxMagnitude;
   });
   for (std::size_t index = 1; index < data_->step_chunks; ++index) {
     sums_[index].baseline_before =

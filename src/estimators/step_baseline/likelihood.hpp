@@ -29,7 +29,7 @@ class StepLikelihood final : public NewtonProblem {
 
   /// Those of the last point accepted.
   const Matrix& profile_information() const { return system_.information; }
-  
+
   Elimination& elimination() { return elimination_; }
 
  private:

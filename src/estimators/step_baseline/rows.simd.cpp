@@ -21,8 +21,11 @@ J row_log_likelihood(const StepRows& rows, Mask had_event, Pack a, Pack b, Pack 
     return select(had_event, log_density, log_survival);
   } else {
     const auto shares = Shares<J>::from(log_incidence(rows.link, a));
-    const J log_population = log_population_survival(kStructure, shares, log_survival, rows.damping);
-    return select(had_event, log_population_density(kStructure, shares, log_density, log_population), log_population);
+    const J log_population =
+        log_population_survival(kStructure, shares, log_survival, rows.damping);
+    return select(had_event,
+                  log_population_density(kStructure, shares, log_density, log_population),
+                  log_population);
   }
 }
 
