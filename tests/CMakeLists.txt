@@ -35,6 +35,7 @@ function(plateau_add_script name)
 endfunction()
 plateau_add_script(layering)
 plateau_add_script(cli/commands $<TARGET_FILE:plateau_cli>)
+plateau_add_script(cli/manual $<TARGET_FILE:plateau_cli>)
 plateau_add_script(guest/symbols $<TARGET_FILE:plateau> $<TARGET_FILE:plateau_static>)
 
 add_executable(plateau_timer bench/timer.cpp)

@@ -58,7 +58,7 @@ plateau_status create(Handle** out, Make make) noexcept {
   const FloatingPointScope scope;
   return guarded([&] {
     required(out, "out") = nullptr;
-    *out = new Handle{make()};
+    *out = new Handle{make()};  // NOLINT(bugprone-unhandled-exception-at-new): guarded catches it
   });
 }
 

@@ -27,10 +27,11 @@ Background::Background(std::shared_ptr<const LifeTable> table, OptionReader& opt
       days_per_age_(days_in_unit(options, kAgeUnit, "A life table")),
       days_per_year_(options.number(kDaysPerYear)),
       multiplier_(options.number(kMortalityMultiplier)) {
-  inputs_.push_back({.name = std::string(options.text(kAge)),
-                     .minimum = table_->ages.front() / years_per_age_unit(),
-                     .maximum = kOldestPatient / years_per_age_unit(),
-                     .range_is_binding = true});
+  inputs_.push_back(
+      {.name = std::string(options.text(kAge)),
+       .minimum = table_->ages.front() / years_per_age_unit(),
+       .maximum = std::min(kOldestPatient, table_->age_limit()) / years_per_age_unit(),
+       .range_is_binding = true});
   for (const double year : table_->years) year_starts_.push_back(days_from_decimal_year(year));
   if (!table_->years.empty()) {
     inputs_.push_back({.name = std::string(options.text(kDiagnosis)),
@@ -61,10 +62,10 @@ LifeCourse::LifeCourse(const Background& background, const double* person)
 }
 
 double LifeCourse::age_ends(std::size_t age) const {
-  const std::vector<double>& ages = background_->table_->ages;
-  if (age + 1 == ages.size()) return kInfinity;
-  return (ages[age + 1] * background_->days_per_year_ - kSlack - age_) /
-         background_->days_per_time_;
+  const LifeTable& table = *background_->table_;
+  if (age == table.ages.size()) return kInfinity;
+  const double next = age + 1 < table.ages.size() ? table.ages[age + 1] : table.age_limit();
+  return (next * background_->days_per_year_ - kSlack - age_) / background_->days_per_time_;
 }
 
 double LifeCourse::year_ends(std::size_t year) const {
@@ -76,6 +77,10 @@ double LifeCourse::year_ends(std::size_t year) const {
 void LifeCourse::complete(Cell& cell) const {
   const LifeTable& table = *background_->table_;
   cell.end = std::min(age_ends(cell.age), year_ends(cell.year));
+  if (cell.age == table.ages.size()) {
+    cell.hazard = kMissing;
+    return;
+  }
   cell.hazard = table.daily_hazards[table.position(cell.age, cell.year, sex_)] *
                 background_->days_per_time_ * background_->multiplier_;
 }
@@ -101,7 +106,7 @@ double LifeCourse::cumulative_hazard(double time) {
 double LifeCourse::time_at(double cumulative_hazard) {
   for (const Cell* cell = &move_to(0);; cell = &move_to(cell->end)) {
     const double time = cell->start + (cumulative_hazard - cell->cumulative) / cell->hazard;
-    if (time <= cell->end) return time;
+    if (!(time > cell->end)) return time;
   }
 }
 

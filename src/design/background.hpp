@@ -64,7 +64,7 @@ class Background {
 };
 
 /// One person's passage through the cells, in the model's unit of time. It remembers its place, so
-/// asking in order of time is cheap.
+/// asking in order of time is cheap. Past the table's age limit, every answer is NaN.
 class LifeCourse {
  public:
   /// `person` holds a valid value for each of the background's inputs.

@@ -62,6 +62,12 @@ std::vector<DesignColumn> multiply(const std::vector<DesignColumn>& columns,
 
 }  // namespace
 
+bool Design::is_part_of_constant(const DesignColumn& column) const {
+  if (has_constant) return column.is_intercept();
+  return column.atoms.size() == 1 && column.atoms[0].kind == Atom::Kind::level &&
+         column.atoms[0].expression == columns[0].atoms[0].expression;
+}
+
 double Design::centre_shift(const double* coefficients) const {
   double shift = 0;
   for (const DesignColumn& offset : offsets) shift += offset.centre;

@@ -79,6 +79,9 @@ struct Design {
     return sum;
   }
 
+  /// The intercept or, without one, a level of the leading factor, which stands in for it.
+  bool is_part_of_constant(const DesignColumn& column) const;
+
   /// What centring took out of the predictor.
   double centre_shift(const double* coefficients) const;
 };

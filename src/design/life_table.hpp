@@ -23,12 +23,18 @@ inline constexpr Option kLifeTableRate{
     .calls = kFitCall | kPredictCall,
     .help = "The life table's column of rates, if it has other columns besides."};
 
-/// The hazard is constant in each cell. The last age and the last year go on for ever.
+/// The hazard is constant in each cell. The last year goes on for ever.
 struct LifeTable {
   std::vector<double> ages;        ///< where each cell starts, in years, ascending
   std::vector<double> years;       ///< the same; empty if the table has none
   std::vector<std::string> sexes;  ///< in lower case; empty if the table has none
   std::vector<double> daily_hazards;
+
+  /// A last age of 80 or more stands for all older ones. A table that stops sooner just stops.
+  double age_limit() const {
+    if (ages.back() >= 80) return kInfinity;
+    return ages.back() + (ages.size() > 1 ? ages.back() - ages[ages.size() - 2] : 1);
+  }
 
   std::size_t position(std::size_t age, std::size_t year, std::size_t sex) const {
     return age + ages.size() * (year + std::max<std::size_t>(years.size(), 1) * sex);

@@ -93,12 +93,13 @@ void OutcomeSpec::read_extensions(OptionReader& options) {
   upper = options.text(kTimeUpper);
   cluster = options.text(kCluster);
   expected_hazard = options.text(kExpectedHazard);
-  if (!upper.empty() && !options.has(kEvent)) event.clear();
+  event_is_optional = !upper.empty() && !options.has(kEvent) && !options.has(kEventValues) &&
+                      !options.has(kCensorValues);
 }
 
 Outcomes read_outcomes(const Table& table, const OutcomeSpec& spec, Warnings& warnings) {
   Outcomes outcomes{.time = non_negative_numbers(table, spec.time, kTime)};
-  if (!spec.event.empty()) {
+  if (!spec.event_is_optional || table.find(spec.event) != nullptr) {
     const Column& event = table.at(spec.event, "option event");
     outcomes.event = spec.coding.flags(event);
     spec.coding.review(event, warnings);

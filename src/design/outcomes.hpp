@@ -34,7 +34,8 @@ inline constexpr Option kTimeUpper{
     .name = "time_upper",
     .help =
         "For interval censoring: the column by which the event had happened, empty if it had not. "
-        "Column time is then the last time known to be event-free, and no event column is needed."};
+        "Column time is then the last time known to be event-free, and an event column, though "
+        "used if present, is not needed."};
 
 inline constexpr Option kCluster{
     .name = "cluster",
@@ -54,6 +55,7 @@ struct OutcomeSpec {
   std::string upper = {};
   std::string cluster = {};
   std::string expected_hazard = {};
+  bool event_is_optional = false;  ///< intervals say by themselves who had the event
 
   /// Right-censored rows only.
   static OutcomeSpec read(OptionReader& options);

@@ -77,7 +77,8 @@ void count_events(const OutcomeSpec& spec, Sample& sample) {
   }
   if (events == 0) {
     fail(Fault::data, "There are no events: column ",
-         in_quotes(spec.event.empty() ? spec.upper : spec.event), " marks all ", sample.rows.size(),
+         in_quotes(spec.event_is_optional ? spec.upper : spec.event), " marks all ",
+         sample.rows.size(),
          " usable rows as censored. A model needs at least one event; check "
          "the coding, or declare it with option event_values.");
   }

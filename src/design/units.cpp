@@ -13,6 +13,11 @@ double days_in_unit(OptionReader& options, const Option& option, std::string_vie
     fail(Fault::option, needs, " needs option ", option.name,
          ". Units are declared, never guessed: it takes ", allowed_values(option), ".");
   }
+  const std::string_view fitted = options.inherited(option);
+  if (&option == &kTimeUnit && fitted != kTimeUnit.default_value && fitted != unit) {
+    fail(Fault::option, "Option time_unit cannot be ", unit, ": the model's times are in ", fitted,
+         ". Leave it out, and give times in ", fitted, ".");
+  }
   if (unit.find("day") != std::string_view::npos) return 1;
   if (unit.find("week") != std::string_view::npos) return 7;
   return unit.find("month") != std::string_view::npos ? year / 12 : year;

@@ -44,12 +44,13 @@ void warn_of_flat_directions(const Model& model, Warnings& warnings) {
   }
   warnings.push_back(
       {"not_identified",
-       concat(
-           "No finite estimate exists for ", join(terms, terms.size()),
-           ": the likelihood keeps rising, or stays level, as the fit diverges. The values shown "
-           "are where it stopped and have no standard error. A group in which nobody, or "
-           "everybody, has the event does this, as does a curve with no plateau; merge or drop "
-           "such terms.")});
+       concat("No finite estimate exists for ",
+              terms.empty() ? "a combination of the coefficients" : join(terms, terms.size()),
+              ": the likelihood keeps rising, or stays level, as the fit diverges. The values "
+              "shown are where it stopped and have no standard error. "
+              "The usual causes are a group in which nobody or everybody has the event, a curve "
+              "with no plateau, and a family with more parameters than the data can tell apart. "
+              "Simplify the model.")});
 }
 
 }  // namespace
@@ -58,8 +59,7 @@ void report_fit(const FitFindings& findings, Job& job, Model& model) {
   FitReport& report = model.report;
   report.warnings = findings.sample->warnings;
   report.statistics = statistics(findings, model);
-  if (!findings.result.converged &&
-      !(findings.result.ran_off && model.uncertainty.has_flat_directions())) {
+  if (!findings.result.converged) {
     report.warnings.push_back(
         {"not_converged",
          concat("The fit had not converged after ", findings.result.iterations,

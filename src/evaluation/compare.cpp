@@ -19,6 +19,8 @@ struct Candidate {
   std::string problem = {};
   double p_no_cure = kMissing;
 
+  bool has_cure() const { return structure != "none"; }
+  bool has_knots() const { return family_info(family).knots != KnotRule::none; }
   double statistic(std::string_view name) const {
     return model ? model->report.statistics.first_number(name) : kMissing;
   }
@@ -49,22 +51,34 @@ Options options_for(const Candidate& candidate, const Options& shared) {
   options.set(kStructures, "");
   options.set(kLatencyModel, candidate.family);
   options.set(kStructure, candidate.structure);
-  if (candidate.structure == "none") {
+  if (!candidate.has_cure()) {
     options.set(kIncidence, "");
     options.set(kLink, "");
   }
-  if (family_info(candidate.family).knots == KnotRule::none) {
+  if (!candidate.has_knots()) {
     for (const Option* option : {&kDf, &kKnots, &kTimeVarying}) options.set(*option, "");
   }
   return options;
 }
 
+void refuse_unused(const OptionReader& options, const std::vector<Candidate>& candidates) {
+  const auto refuse_unless = [&](bool used, std::initializer_list<const Option*> list) {
+    for (const Option* option : list) {
+      if (!used && options.is_set(*option))
+        fail(Fault::option, "Option ", option->name,
+             " applies to none of the models being compared. Leave it out.");
+    }
+  };
+  refuse_unless(std::ranges::any_of(candidates, &Candidate::has_cure), {&kIncidence, &kLink});
+  refuse_unless(std::ranges::any_of(candidates, &Candidate::has_knots),
+                {&kDf, &kKnots, &kTimeVarying});
+  refuse_unless(false, {&kProfile});
+}
+
 /// The rows that the fullest model can use. Criteria from different rows would not be comparable.
 std::optional<Table> common_rows(const Table& data, const Options& options,
                                  const std::vector<Candidate>& candidates, Job& job) {
-  const auto fullness = [](const Candidate& c) {
-    return std::pair(c.structure != "none", family_info(c.family).knots != KnotRule::none);
-  };
+  const auto fullness = [](const Candidate& c) { return std::pair(c.has_cure(), c.has_knots()); };
   const Candidate& fullest = *std::ranges::max_element(candidates, {}, fullness);
   const Options own = options_for(fullest, options);
   OptionReader reader(own);
@@ -170,6 +184,7 @@ Table compare(const Table& data, const Options& options) {
     for (const std::string& structure : read_list(reader, kStructures, kStructure))
       candidates.push_back({family, structure});
   }
+  refuse_unused(reader, candidates);
   const std::optional<Table> complete = common_rows(data, options, candidates, job);
   fit_all(complete ? *complete : data, options, candidates);
   test_for_cure(candidates);

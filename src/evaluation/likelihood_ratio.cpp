@@ -5,6 +5,7 @@
 
 #include "design/outcomes.hpp"
 #include "estimators/fit.hpp"
+#include "model/coefficients.hpp"
 #include "numerics/gamma_functions.hpp"
 
 namespace plateau {
@@ -35,27 +36,66 @@ bool has_same_rows(const Model& one, const Model& other) {
          one.setting(kTimeUpper) == other.setting(kTimeUpper);
 }
 
-/// A predictor can be written in many ways, so this asks only that the larger model read every
-/// column.
-std::string missing_input(const Model& smaller, const Model& larger) {
+/// The column that a term of one plain variable reads, or "".
+std::string sole_input(const Model& model, const DesignColumn& column) {
+  if (column.atoms.size() != 1 || column.atoms[0].expression.kind != Expression::Kind::input)
+    return "";
+  return lower_case(model.encoding.inputs[column.atoms[0].expression.input].name);
+}
+
+/// A term is held by its namesake, by a factor of the same column, or, if linear, by a spline of
+/// it.
+bool holds(const Model& larger, const Design& design, const Model& smaller,
+           const DesignColumn& term) {
+  const std::string input = sole_input(smaller, term);
+  return std::ranges::any_of(design.columns, [&](const DesignColumn& column) {
+    if (lower_case(column.name) == lower_case(term.name)) return true;
+    if (term.is_intercept())
+      return column.atoms.size() == 1 && column.atoms[0].kind == Atom::Kind::level;
+    if (input.empty() || sole_input(larger, column) != input) return false;
+    return column.atoms[0].kind == Atom::Kind::level ||
+           (column.atoms[0].kind == Atom::Kind::spline && term.atoms[0].kind == Atom::Kind::number);
+  });
+}
+
+std::string unmatched_term(const Model& smaller, const Model& larger) {
   for (const Design& design : smaller.encoding.designs) {
     const auto match = std::ranges::find(larger.encoding.designs, design.spec.name,
                                          [](const Design& d) { return d.spec.name; });
-    for (const std::size_t input : design.inputs) {
-      const std::string name = lower_case(smaller.encoding.inputs[input].name);
-      const auto is_it = [&](std::size_t i) {
-        return lower_case(larger.encoding.inputs[i].name) == name;
-      };
-      if (match != larger.encoding.designs.end() && std::ranges::none_of(match->inputs, is_it)) {
-        return concat("only the smaller has ", name, " in ", design.spec.name);
-      }
+    const Design none{.spec = design.spec};
+    const Design& other = match == larger.encoding.designs.end() ? none : *match;
+    for (const DesignColumn& term : design.columns) {
+      const bool renamed_parameter = &other == &none && term.is_intercept();
+      if (!renamed_parameter && !holds(larger, other, smaller, term))
+        return concat("only the smaller has ", term.name, " in ", design.spec.name);
     }
+    const auto same_offset = [&](const DesignColumn& offset) {
+      return std::ranges::count(design.offsets, offset.name, &DesignColumn::name) > 0;
+    };
+    if (other.offsets.size() != design.offsets.size() ||
+        !std::ranges::all_of(other.offsets, same_offset))
+      return "their offsets differ";
+  }
+  return "";
+}
+
+/// What the larger model holds fixed, the smaller must hold at the same value.
+std::string unmatched_constraint(const Model& smaller, const Model& larger) {
+  const std::vector<Coefficient> own = list_coefficients(smaller);
+  for (const Coefficient& held : list_coefficients(larger)) {
+    const auto same = [&](const Coefficient& c) {
+      return c.fixed && c.part == held.part && c.term == held.term &&
+             std::abs(c.estimate - held.estimate) < 1e-9;
+    };
+    if (held.fixed && std::ranges::none_of(own, same))
+      return concat("only the larger fixes ", held.part, ":", held.term, " at ",
+                    format_rounded(held.estimate, 4));
   }
   return "";
 }
 
 bool adds_cure(const Model& smaller, const Model& larger) {
-  return larger.has_cure() &&
+  return larger.has_cure() && !larger.is_fixed(0) &&
          (!smaller.has_cure() ||
           (smaller.report.cure_fraction.first_number("estimate") < 1e-12 && smaller.is_fixed(0)));
 }
@@ -87,7 +127,8 @@ std::string why_not_nested(const Model& smaller, const Model& larger) {
       !std::ranges::includes(larger.latency->breaks(), smaller.latency->breaks())) {
     return "the second lacks some knots of the first";
   }
-  return missing_input(smaller, larger);
+  const std::string term = unmatched_term(smaller, larger);
+  return term.empty() ? unmatched_constraint(smaller, larger) : term;
 }
 
 Table likelihood_ratio_test(const Model& smaller, const Model& larger) {

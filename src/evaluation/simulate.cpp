@@ -47,8 +47,13 @@ Outcome draw_outcome(const Curves& curves, const Censoring& censoring, RandomStr
   const double share = random.uniform();
   const double last_seen = censoring.draw(random);
   double onset = cured ? kInfinity : quantile(curves, Group::uncured, share);
-  if (LifeCourse* life = curves.life())
+  if (LifeCourse* life = curves.life()) {
+    if (std::isnan(life->hazard(last_seen)))
+      fail(Fault::data,
+           "The life table has no cell for the ages that follow-up reaches. Extend it to age 80 or "
+           "more.");
     onset = std::min(onset, life->time_at(-std::log(random.uniform())));
+  }
   return {std::min(onset, last_seen), onset <= last_seen, cured};
 }
 

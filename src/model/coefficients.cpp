@@ -96,8 +96,9 @@ std::vector<Coefficient> list_coefficients(const Model& model) {
       Coefficient coefficient = named(design, column);
       coefficient.scale = slope_scale(model, design);
       const bool is_ratio = coefficient.scale.ends_with(" ratio");
-      coefficient.is_log = is_ratio && (!column.is_intercept() || is_parameter(design));
-      if (is_ratio && column.is_intercept()) coefficient.scale.resize(coefficient.scale.rfind(' '));
+      const bool is_level = design.is_part_of_constant(column);
+      coefficient.is_log = is_ratio && (!is_level || is_parameter(design));
+      if (is_ratio && is_level) coefficient.scale.resize(coefficient.scale.rfind(' '));
       coefficient.fixed = model.is_fixed(index);
       coefficient.estimate = estimates[index];
       coefficient.standard_error =

@@ -139,7 +139,9 @@ Result summarise(const Inquiry& inquiry, const CohortAverages& averages, const C
     result.status = std::max({result.status, reference->status,
                               reach_status(inquiry, inquiry.questions[index], base.value)});
   }
-  if (cohort.rows.empty()) result.status = RowStatus::missing_value;
+  if (std::isnan(result.estimate)) result.status = RowStatus::invalid_value;
+  if (cohort.rows.empty() || (reference != nullptr && reference->rows.empty()))
+    result.status = RowStatus::missing_value;
   if (!std::isfinite(own.value + base.value + result.estimate) ||
       !(intervals || inquiry.model->uncertainty.has_flat_directions()))
     return result;

@@ -84,7 +84,8 @@ void Curves::add_slopes(const Local& jet, const Moment& at, Slope slope) const {
 }
 
 double Curves::log_survival(Group group, const Moment& at, Slope slope) const {
-  const double expected = has_background(group) ? -life_->cumulative_hazard(at.time) : 0;
+  LifeCourse* life = background_of(group);
+  const double expected = life != nullptr ? -life->cumulative_hazard(at.time) : 0;
   const double hazard =
       group == Group::expected ? 0 : model_->latency->cumulative_hazard(latency_, limited(at));
   if (hazard == 0) return expected;
@@ -94,7 +95,8 @@ double Curves::log_survival(Group group, const Moment& at, Slope slope) const {
 }
 
 double Curves::hazard(Group group, const Moment& at, Slope slope) const {
-  const double expected = has_background(group) ? life_->hazard(at.time) : 0;
+  LifeCourse* life = background_of(group);
+  const double expected = life != nullptr ? life->hazard(at.time) : 0;
   if (group == Group::expected || at.time > scenario_->cured_after.time) return expected;
   const double log_rate = model_->latency->log_hazard(latency_, at);
   if (std::isinf(log_rate)) return expected + std::exp(log_rate);
@@ -122,7 +124,8 @@ double Curves::next_break(Group group, double time) const {
   const auto later = std::ranges::upper_bound(breaks, time);
   double next = later == breaks.end() ? kInfinity : *later;
   if (scenario_->cured_after.time > time) next = std::min(next, scenario_->cured_after.time);
-  return has_background(group) ? std::min(next, life_->next_change(time)) : next;
+  LifeCourse* life = background_of(group);
+  return life != nullptr ? std::min(next, life->next_change(time)) : next;
 }
 
 void Curves::flush(Gradient& gradient) const {

@@ -85,7 +85,8 @@ class Curves {
 
   double survival(Group group, const Moment& at, Slope slope = {}) const {
     double value = group == Group::expected ? 1 : model_survival(group, limited(at));
-    if (has_background(group)) value *= std::exp(-life_->cumulative_hazard(at.time));
+    if (LifeCourse* life = background_of(group))
+      value *= std::exp(-life->cumulative_hazard(at.time));
     if (slope) log_survival(group, at, slope * value);
     return value;
   }
@@ -107,8 +108,8 @@ class Curves {
   /// In the incidence predictor, log Su and the latency's log hazard.
   using Local = Jet<double, 3>;
 
-  bool has_background(Group group) const {
-    return life_ && (group == Group::all_causes || group == Group::expected);
+  LifeCourse* background_of(Group group) const {
+    return group == Group::all_causes || group == Group::expected ? life() : nullptr;
   }
   const Moment& limited(const Moment& at) const {
     return at.time > scenario_->cured_after.time ? scenario_->cured_after : at;

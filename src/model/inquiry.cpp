@@ -67,7 +67,7 @@ void Inquiry::read_scenario(OptionReader& options) {
       quantity->group == Group::all_causes || quantity->group == Group::expected;
   const bool is_whole_curve =
       quantity->parts.latency && quantity->parts.incidence && !quantity->has(kNeedsCure);
-  if (smooth && is_whole_curve && options.is_set(kCuredAfter))
+  if (is_whole_curve && options.is_set(kCuredAfter))
     scenario.cured_after = model->latency->moment(options.number(kCuredAfter));
 
   if (options.boolean(kBackground) && smooth && reads_background) {
@@ -80,6 +80,14 @@ void Inquiry::read_scenario(OptionReader& options) {
     if (quantity->has(kNeedsBackground))
       fail(Fault::option, "Quantity ", quantity->name,
            " needs option life_table, and background true.");
+    const bool lacks_other_deaths =
+        !model->setting(kExpectedHazard).empty() && options.boolean(kBackground);
+    if (lacks_other_deaths && reads_background && quantity->has(kTakesHorizon)) {
+      fail(Fault::option, "Quantity ", quantity->name,
+           " would leave out deaths from other causes, since the model was fitted with "
+           "expected_hazard. "
+           "Give option life_table, or set background to false for the net result.");
+    }
     return;
   }
   scenario.background_input = inputs.size();

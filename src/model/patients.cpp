@@ -19,7 +19,8 @@ EventCoding event_coding(OptionReader& options) {
 Patients::Patients(const Inquiry& inquiry, const Table& table, OptionReader& options)
     : inquiry_(&inquiry), size_(table.row_count()), columns_(inquiry.inputs.size()) {
   for (const std::size_t i : inquiry.needed) {
-    const Column& column = table.at(inquiry.inputs[i].name, "the model");
+    const Column& column =
+        table.at(inquiry.inputs[i].name, i == inquiry.event_input ? "option event" : "the model");
     if (i == inquiry.event_input) {
       columns_.bind(i, column, event_coding(options).flags(column));
     } else {

@@ -79,6 +79,7 @@ double time_of_log_survival(const Curves& curves, Group group, double log_level)
     if (std::abs(step) < 1e-14) break;
     x += std::clamp(step, -2.0 - k, 2.0 + k);
   }
+  if (std::isnan(fall_at(high))) return kMissing;  // the life table ran out first
   const double time = std::exp(x);
   return time < kEndOfTime / 2 ? time : kInfinity;
 }

@@ -41,8 +41,8 @@ double disease_deaths(const Curves& curves, const Moment& from, double to, Slope
   const double alive = survival_ratio(curves, Group::all_causes, from,
                                       curves.moment(std::min(to, kEndOfTime)), -slope);
   return std::max(
-      0.0, 1 - alive -
-               area(curves, Group::all_causes, from.time, to, {.expected_hazard = true}, -slope));
+      1 - alive - area(curves, Group::all_causes, from.time, to, {.expected_hazard = true}, -slope),
+      0.0);
 }
 
 }  // namespace
@@ -142,7 +142,7 @@ double mean_residual_life(const Curves& curves, const Question& question, Slope 
 
 double loss_of_lifetime(const Curves& curves, const Question& question, Slope slope) {
   const double expected = area(curves, Group::expected, question.at.time, question.horizon, {}, {});
-  return std::max(0.0, expected - mean_residual_life(curves, question, -slope));
+  return std::max(expected - mean_residual_life(curves, question, -slope), 0.0);
 }
 
 double crude_disease(const Curves& curves, const Question& question, Slope slope) {

@@ -15,6 +15,7 @@ Isa choose_isa(bool simd);
 }  // namespace plateau
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): `function` names a template
 #ifdef PLATEAU_COMPILING_AVX2
 #define PLATEAU_THIS_ISA Isa::avx2
 #ifdef __clang__
@@ -36,4 +37,5 @@ Isa choose_isa(bool simd);
 #else
 #define PLATEAU_DISPATCH(isa, function) (static_cast<void>(isa), function<Isa::portable>)
 #endif
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

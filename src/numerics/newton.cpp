@@ -66,7 +66,7 @@ NewtonResult maximise(NewtonProblem& problem, const NewtonSettings& settings, Jo
       result.converged = true;
       return result;
     }
-    result.ran_off = ridge.is_creeping(result.iterations, result.value);
+    result.converged = result.ran_off = ridge.is_creeping(result.iterations, result.value);
     if (result.ran_off || result.iterations == settings.max_iterations) return result;
 
     const double allowed = std::min(1.0, radius / step.reach);

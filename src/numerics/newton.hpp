@@ -48,8 +48,8 @@ struct NewtonSettings {
 struct NewtonResult {
   double value = 0;  ///< NaN if the start was not finite
   int iterations = 0;
-  bool converged = false;
-  bool ran_off = false;  ///< it was creeping along a ridge, or its numbers grew too large
+  bool converged = false;  ///< the value has stopped rising
+  bool ran_off = false;    ///< it was creeping along a ridge, or its numbers grew too large
 };
 
 /// Whether `result` is clearly higher than `other`, or as high and the only one converged.

@@ -41,7 +41,8 @@ std::string heading(const Model& model) {
   if (std::isnan(statistic("n"))) return text + "Its coefficients were specified, not fitted.\n";
   text += concat(statistic("n"), " rows, ", statistic("events"), " events");
   if (statistic("expected_events") >= 0)
-    text += concat(" (", format_rounded(statistic("expected_events"), 4),
+    text += concat(model.life_table ? " (" : " (roughly ",
+                   format_rounded(statistic("expected_events"), 4),
                    " expected from background mortality)");
   if (statistic("clusters") > 0)
     text += concat(", sandwich errors over ", statistic("clusters"), " clusters");

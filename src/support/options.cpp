@@ -120,6 +120,11 @@ std::string_view OptionReader::text(const Option& option) {
   return option.default_value;
 }
 
+std::string_view OptionReader::inherited(const Option& option) const {
+  const bool is_inherited = inherited_ != nullptr && inherited_->contains(option.name);
+  return is_inherited ? inherited_->find(option.name)->second : option.default_value;
+}
+
 std::shared_ptr<const Table> OptionReader::table(const Option& option) {
   text(option);
   const auto found = options_->tables.find(option.name);

@@ -79,6 +79,9 @@ class OptionReader {
            (inherited_ != nullptr && inherited_->contains(option.name));
   }
 
+  /// The inherited value, or else the default.
+  std::string_view inherited(const Option& option) const;
+
   /// Null unless it was given as a table rather than as a path.
   std::shared_ptr<const Table> table(const Option& option);
 

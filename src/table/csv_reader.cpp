@@ -49,13 +49,20 @@ class CsvParser {
   }
 
  private:
+  /// In a file of one column, a blank line between values is a missing value.
+  bool is_skipped(std::string_view record) const {
+    return layout_.names.size() > 1 && is_blank_record(record, layout_.syntax.separator);
+  }
+
   void split_into_chunks() {
-    for (std::string_view rest = layout_.body; !rest.empty();) {
+    const std::string_view body =
+        layout_.body.substr(0, layout_.body.find_last_not_of(" \r\n") + 1);
+    for (std::string_view rest = body; !rest.empty();) {
       const std::string_view start = rest;
       const std::size_t first_row = rows_;
       while (!rest.empty() && start.size() - rest.size() < kChunkBytes) {
         const std::string_view record = take_record(rest, layout_.syntax);
-        if (is_blank_record(record, layout_.syntax.separator)) continue;
+        if (is_skipped(record)) continue;
         // Too short to hold its separators: refuse before allocating rows times columns.
         if (record.size() + 1 < layout_.names.size()) check_width(record, rows_);
         ++rows_;
@@ -85,12 +92,12 @@ class CsvParser {
     std::string_view rest = chunk.text;
     for (std::size_t row = chunk.rows.begin; row < chunk.rows.end;) {
       const std::string_view record = take_record(rest, layout_.syntax);
-      if (is_blank_record(record, layout_.syntax.separator)) continue;
+      if (is_skipped(record)) continue;
       CsvCells cells(record, layout_.syntax.separator);
       for (std::size_t j = 0; j < columns_.size(); ++j) {
         if (cells.done()) check_width(record, row);
         if (columns_[j].is_text()) {
-          columns_[j].codes[row] = read_text(cells, labels[j], chunk);
+          columns_[j].codes[row] = read_text(cells, row, labels[j], chunk);
         } else if (!read_number(cells, columns_[j].numbers[row])) {
           chunk.found_word[j] = 1;
         }
@@ -103,8 +110,20 @@ class CsvParser {
     }
   }
 
-  static int32_t read_text(CsvCells& cells, LabelIndex& labels, Chunk& chunk) {
+  /// Two stray quotes make one cell of all the rows between them.
+  void check_no_rows_inside(std::string_view cell, std::size_t row) const {
+    const auto line_ends = std::ranges::count(cell, layout_.syntax.newline);
+    const auto separators_per_row = std::ssize(columns_) - 1;
+    if (line_ends == 0 || separators_per_row == 0 ||
+        std::ranges::count(cell, layout_.syntax.separator) != line_ends * separators_per_row)
+      return;
+    fail(Fault::data, "Row ", row + 1, " has a quoted cell that runs over ", line_ends + 1,
+         " lines, each as wide as a row. A stray quote is the likely cause; remove it.");
+  }
+
+  int32_t read_text(CsvCells& cells, std::size_t row, LabelIndex& labels, Chunk& chunk) const {
     const CsvCell cell = cells.next();
+    if (cell.quoted) check_no_rows_inside(cell.text, row);
     if (is_missing_marker(cell.text)) return kMissingCode;
     const bool escaped = cell.quoted && cell.text.find('"') != std::string_view::npos;
     return labels.code_of(escaped ? chunk.unescaped.emplace_back(cell.unescaped()) : cell.text);

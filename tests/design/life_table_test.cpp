@@ -127,6 +127,17 @@ TEST_CASE("a missing cell or an implausible unit is named") {
   CHECK_REFUSED(fit_with({{"sex", "cured"}}), "\"cured\", row 1", "female, male");
   CHECK(warns(fit_with({{"time_unit", "days"}}), "implausible_expected", "low"));
 
+  CHECK_REFUSED(fit_with({}, Table::parse_csv("age,rate\n50,0.005\n60,0.01\n70,0.03\n")),
+                "\"age\", row 3", "50 to 80");
+  CHECK(warns(fit_with({}, Table::parse_csv("age,year,rate\n50,1950,0.01\n80,1950,0.1\n")),
+              "old_life_table"));
+  CHECK_REFUSED(ask(truth(), "survival", {{"times", "60"}, {"time_unit", "months"}}),
+                "are in years");
+  const Table past_the_end = truth().predict(
+      Table::parse_csv("age\n60\n"),
+      with_table({{"times", "5, 30"}}, Table::parse_csv("age,rate\n60,0.01\n70,0.03\n")));
+  CHECK_EQ(past_the_end.texts("status"), Texts{"ok", "invalid_value"});
+
   const Table strays = Table::parse_csv(
       "age,diagnosis,sex\n25000,2003-01-01,male\n70,1990-01-01,male\n70,2003-01-01,x\n");
   CHECK_EQ(predict(truth(), strays, {{"times", "1"}}).texts("status"),

@@ -186,6 +186,7 @@ TEST_CASE("fixing parameters gives the nested model") {
   CHECK_REFUSED(with({{"fixed", "cure = 0.2"}}), "incidence is 1");
   CHECK_REFUSED(with({{"fixed", "sigma = 1"}}), "sigma", "baseline:log_shape");
   CHECK_REFUSED(with({{"ancillary", "Q = arm"}}), "log_shape");
+  CHECK_REFUSED(with({{"ancillary", "shape = arm; shape = age"}}), "twice");
   CHECK_REFUSED(with({{"df", "3"}}), "df", "does not apply");
 }
 
@@ -224,6 +225,42 @@ TEST_CASE("a maximum on a bound is reached and reported") {
   CHECK(warns(spline, "at_bound"));
   CHECK_EQ(statistic(spline, "converged"), 1);
   CHECK(std::ranges::is_sorted(curve(spline, "survival", {1, 2, 3, 4, 6, 9, 50}), std::greater()));
+}
+
+TEST_CASE("splines with a continuous time-varying effect converge, and rise for every fitted row") {
+  const Table colon = Table::read_csv(source_path("examples/colon.csv"));
+  for (const auto& [family, option] :
+       {std::pair{"latent_spline", "latency"}, std::pair{"spline", "time_varying"}}) {
+    INFO(std::string(family));
+    const Model nested = fit(colon, {{"latency_model", family}});
+    const Model model = fit(colon, {{"latency_model", family}, {option, "age + arm"}});
+    CHECK_EQ(statistic(model, "converged"), 1);
+    CHECK_GT(statistic(model, "loglik"), statistic(nested, "loglik"));
+    CHECK_EQ(predict(model, colon, {{"times", "500"}}).texts("status"),
+             Texts(colon.row_count(), "ok"));
+  }
+}
+
+TEST_CASE("a far fixed value does not strand the other coefficients") {
+  // With the first arm all uncured at 20 already, 40 is no different.
+  const Settings settings{{"latency_model", "lognormal"}, {"incidence", "arm"}};
+  const auto loglik = [&](const char* fixed) {
+    return statistic(fit(awkward("00"), settings + Settings{{"fixed", fixed}}), "loglik");
+  };
+  CHECK_CLOSE(loglik("incidence:(Intercept) = 40"), loglik("incidence:(Intercept) = 20"), 1e-5);
+
+  // Under short follow-up, "nobody in the first arm is cured" cannot be ruled out.
+  const Table data = table_of(Truth{.follow_up = 1.2}.simulate(300, 2));
+  const Table profile = fit(data, settings + Settings{{"profile", "true"}}).table("profile");
+  CHECK(std::isinf(profile.numbers("upper")[0]));
+}
+
+TEST_CASE("an event column beside intervals is used, not ignored") {
+  Columns data = Truth{}.simulate(200, 1);
+  data["upper"] = data["time"];
+  const Settings weibull{{"latency_model", "weibull"}};
+  CHECK_CLOSE(estimates(fit(table_of(data), weibull + Settings{{"time_upper", "upper"}})),
+              estimates(fit(table_of(data), weibull)), 1e-8);
 }
 
 TEST_CASE("at a profile limit the deviance has risen by z squared") {

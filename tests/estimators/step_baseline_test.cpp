@@ -208,8 +208,9 @@ TEST_CASE("small random data sets end at a maximum or say why not") {
     const Columns data = truth.simulate(10 + seed % 60, seed);
     if (std::ranges::max(data.at("event")) == 0) continue;
     const Model model = fit(table_of(data), both_parts("arm + age"));
+    CHECK_EQ(warns(model, "not_converged"), statistic(model, "converged") == 0);
     if (warns(model, "not_converged")) {
-      ++unfinished;
+      unfinished += warns(model, "not_identified") ? 0 : 1;
     } else if (!warns(model, "not_identified")) {
       CHECK_EQ(statistic(model, "converged"), 1);
       CHECK_LT(largest_score(model, data), 1e-6);

@@ -37,6 +37,7 @@ TEST_CASE("compare ranks models fitted to the same rows, and survives one that f
   CHECK_EQ(standard.numbers("cure_lower")[0], best.table("cure_fraction").numbers("lower")[0]);
   CHECK_REFUSED(plateau::compare(awkward("00"), {{"latency_models", "weibul"}}),
                 "Did you mean weibull?");
+  CHECK_REFUSED(plateau::compare(awkward("00"), {{"time_varying", "arm"}}), "none of the models");
   CHECK_REFUSED(plateau::compare(awkward("12")), "row 37");
 }
 
@@ -55,6 +56,15 @@ TEST_CASE("a likelihood-ratio test is run only on nested fits") {
   CHECK_REFUSED(test({{"structure", "none"}, {"incidence", "1"}}, {}), "incidence 1");
   CHECK_REFUSED(test({{"incidence", "1"}, {"latency", "age"}}, {{"latency", "arm"}}),
                 "only the smaller has age");
+  CHECK_REFUSED(test({{"latency", "age"}}, {{"latency", "log(age) + arm"}}),
+                "only the smaller has age");
+  CHECK_REFUSED(
+      test({{"latency", "1"}, {"ancillary", "shape = arm"}}, {{"latency_model", "gengamma"}}),
+      "arm in log_shape");
+  CHECK_REFUSED(
+      test({{"latency_model", "exponential"}, {"latency", "arm"}}, {{"fixed", "shape = 1.5"}}),
+      "only the larger fixes");
+  CHECK_EQ(test({}, {{"latency", "arm + ns(age, 3)"}}).numbers("df")[0], 2);
   CHECK_REFUSED(plateau::likelihood_ratio(fit(awkward("04"), both_parts("arm")),
                                           fit(awkward("04"), both_parts("arm + age"))),
                 "different rows");

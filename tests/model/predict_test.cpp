@@ -41,6 +41,8 @@ TEST_CASE("the quantities agree with one another") {
       ask(model, {{"quantity", "conditional_survival"}, {"survived", "so_far"}, {"times", "4"}}),
       at("survival", 4) / at("survival", 2), 1e-14);
 
+  CHECK_EQ(ask(model, {{"times", "9"}, {"cured_after", "2"}}), at("survival", 2));
+
   const double median = ask(model, {{"quantity", "uncured_quantile"}});
   CHECK_LE(at("uncured_survival", median), 0.5);
   CHECK_GT(at("uncured_survival", median - 1e-5), 0.5);

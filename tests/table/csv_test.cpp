@@ -33,6 +33,7 @@ TEST_CASE("a file as people save it reads as the clean one does") {
     CHECK_EQ(reread(text), clean);
   }
   CHECK_EQ(reread("age\n47,5\n50\n"), "age\n47.5\n50\n");
+  CHECK_EQ(reread("age\n47\n\n50\n\n"), "age\n47\n\n50\n");
   CHECK_EQ(reread("stage\nII\nIV\n"), "stage\nII\nIV\n");
 }
 
@@ -46,6 +47,7 @@ TEST_CASE("quotes keep separators, line ends and quotes inside a cell") {
 TEST_CASE("what cannot be read safely is refused with the cause") {
   CHECK_REFUSED(reread("a,b\n1,2\n3,4\n5,6,7\n"), "Row 3", "line 4", "3 cells");
   CHECK_REFUSED(reread("a,b\n1,2\n3,4\n5\n"), "Row 3", "1 cell");
+  CHECK_REFUSED(reread("a,b\n1,x\n2,\"big\n3,y\n4,size 2\"\n"), "Row 2", "stray quote");
   CHECK_REFUSED(reread("a,a\n1,2\n"), "Two columns", "\"a\"");
   CHECK_REFUSED(reread("1,2\n3,4\n"), "header");
   CHECK_REFUSED(reread("a,b\n1,caf\xE9\n"), "row 1", "UTF-8");

@@ -34,14 +34,13 @@ Matrix predictor_coupling(const ParametricForm& form, std::span<const double> ti
   return coupling;
 }
 
-/// Sets the fixed coefficients, and returns the directions in which the rest can move. A fixed
-/// intercept moves with the slopes, because the columns are centred.
-Matrix hold(const Encoding& encoding, const CoefficientValues& fixed,
-            std::vector<double>& coefficients) {
-  assign_coefficients(encoding, fixed, coefficients);
+/// The directions in which the other coefficients can move. A fixed intercept moves with the
+/// slopes, because the columns are centred.
+Matrix directions_left(const Encoding& encoding, const CoefficientValues& fixed) {
+  const std::size_t size = encoding.coefficient_count();
   const Matrix map = uncentring(encoding);
-  Matrix directions(coefficients.size() - fixed.size(), coefficients.size());
-  for (std::size_t j = 0, row = 0; j < coefficients.size(); ++j) {
+  Matrix directions(size - fixed.size(), size);
+  for (std::size_t j = 0, row = 0; j < size; ++j) {
     if (fixed.contains(j)) continue;
     for (const auto& [index, value] : fixed) directions(row, index) = -map(index, j);
     directions(row++, j) = 1;
@@ -134,11 +133,32 @@ Metric Climber::metric_over(const Matrix& free_directions) const {
   return {all_free ? gram_ : congruent(free_directions, gram_), settings_.total_weight};
 }
 
+// Setting a coefficient can push every row's predictor to where the likelihood is flat. So the free
+// ones may first take up what they can of the change, by least squares, if that starts higher.
+std::vector<double> Climber::impose(const ParametricLikelihood& likelihood,
+                                    std::vector<double> start, const CoefficientValues& fixed,
+                                    const Matrix& directions) const {
+  if (fixed.empty()) return start;
+  std::vector<double> plain = start;
+  assign_coefficients(*encoding_, fixed, plain);
+  add_scaled(start, -1, plain);  // now the change to undo
+  std::vector<double> pull(directions.rows());
+  for (std::size_t j = 0; j < start.size(); ++j)
+    add_scaled(pull, dot(gram_.column(j), start), directions.column(j));
+  const Metric metric = metric_over(directions);
+  const Direction undo = metric.newton_direction(metric.gram(), pull);
+  if (undo.decrement < 1e-6 * metric.total_weight()) return plain;
+
+  std::vector<double> eased = plain;
+  for (std::size_t j = 0; j < eased.size(); ++j) eased[j] += dot(directions.column(j), undo.step);
+  return likelihood.higher(std::move(plain), std::move(eased));
+}
+
 Summit Climber::climb(const ParametricLikelihood& likelihood, std::vector<double> start,
                       const CoefficientValues& fixed, bool rough) const {
   Summit summit;
-  summit.coefficients = std::move(start);
-  summit.free_directions = hold(*encoding_, fixed, summit.coefficients);
+  summit.free_directions = directions_left(*encoding_, fixed);
+  summit.coefficients = impose(likelihood, std::move(start), fixed, summit.free_directions);
   Problem problem(*this, likelihood, summit);
   NewtonSettings settings = settings_;
   settings.rough = rough;

@@ -38,6 +38,8 @@ class Climber {
   class Problem;
 
   Metric metric_over(const Matrix& free_directions) const;
+  std::vector<double> impose(const ParametricLikelihood& likelihood, std::vector<double> start,
+                             const CoefficientValues& fixed, const Matrix& directions) const;
 
   const Encoding* encoding_;
   NewtonSettings settings_;

@@ -10,6 +10,7 @@ namespace plateau {
 namespace {
 
 constexpr double kOldestAttainedAge = 150;
+constexpr double kYearsOfGrace = 5;
 constexpr std::size_t kRowsPerTask = 4096;
 
 void refuse_events_at_zero(const Sample& sample, const OrderedSample& ordered) {
@@ -26,8 +27,8 @@ void refuse_events_at_zero(const Sample& sample, const OrderedSample& ordered) {
 }
 
 /// Follows each patient through the life table. Returns the expected deaths.
-double join_life_table(const Table& table, const Sample& sample, const Background& background,
-                       OrderedSample& ordered, Job& job) {
+double join_life_table(const Table& table, const Sample& sample, const LifeTable& rates,
+                       const Background& background, OrderedSample& ordered, Job& job) {
   const std::vector<Input>& inputs = background.inputs();
   InputColumns columns(inputs.size());
   for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -41,6 +42,20 @@ double join_life_table(const Table& table, const Sample& sample, const Backgroun
       std::ranges::all_of(sample.rows, [&](uint32_t row) { return age_in_years(row) < 0.35; })) {
     fail(Fault::data, "Read as days, no age in column ", in_quotes(inputs[0].name),
          " is over four months. Check option age_unit.");
+  }
+
+  if (!rates.years.empty()) {
+    const auto is_late = [&](uint32_t row) {
+      return columns.values(1)[row] >= rates.years.back() + kYearsOfGrace;
+    };
+    if (const auto late = std::ranges::count_if(sample.rows, is_late); late > 0) {
+      ordered.warnings.push_back(
+          {"old_life_table",
+           concat(
+               "The life table ends in ", rates.years.back(), ", and ", late,
+               " patients were diagnosed ", kYearsOfGrace,
+               " or more years later. They were given its last year's rates; use a newer table.")});
+    }
   }
 
   ParametricOutcomes& outcomes = ordered.outcomes;
@@ -67,6 +82,11 @@ double join_life_table(const Table& table, const Sample& sample, const Backgroun
       outcomes.expected[i] = outcomes.middle(i) > outcomes.time[i]
                                  ? -std::expm1(at_time - life.cumulative_hazard(outcomes.upper[i]))
                                  : life.hazard(outcomes.time[i]);
+      if (std::isnan(outcomes.expected[i])) {
+        columns.source(0).fail_at(
+            row, "the patient reaches age ", std::floor(attained),
+            ", for which the life table has no cell. Extend it to age 80 or more.");
+      }
     }
     deaths[range.begin / kRowsPerTask] = sum;
   });
@@ -150,7 +170,8 @@ OrderedSample order_sample(const Table& table, const Sample& sample, const Expec
 
   if (source.background || given.expected_hazard) outcomes.expected.resize(ordered.rows.size());
   if (source.background)
-    ordered.expected_deaths = join_life_table(table, sample, *source.background, ordered, job);
+    ordered.expected_deaths =
+        join_life_table(table, sample, *source.table, *source.background, ordered, job);
   if (given.expected_hazard)
     ordered.expected_deaths = use_column(sample, *given.expected_hazard, source, ordered);
   return ordered;
@@ -158,7 +179,7 @@ OrderedSample order_sample(const Table& table, const Sample& sample, const Expec
 
 void check_expected_deaths(double expected, double observed, Warnings& warnings) {
   const bool too_high = expected > 1.5 * observed + 3 * std::sqrt(expected);
-  if (!too_high && !(expected < observed / 1000)) return;
+  if (!too_high && !(expected < observed / 500)) return;
   warnings.push_back(
       {"implausible_expected",
        concat("The background mortality is implausibly ", too_high ? "high" : "low",

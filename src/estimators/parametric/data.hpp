@@ -42,6 +42,7 @@ struct OrderedSample {
   Buffer<uint32_t> rows;
   ParametricOutcomes outcomes;
   double expected_deaths = kMissing;
+  Warnings warnings = {};
 };
 
 /// Refuses events at time 0, which have no density.

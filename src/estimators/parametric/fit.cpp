@@ -160,6 +160,7 @@ Model fit_parametric(std::string_view family, const Table& data, OptionReader& o
   Overview overview = look_at(outcomes, design, request, sample);
   if (!outcomes.expected.empty())
     check_expected_deaths(ordered.expected_deaths, sample.event_weight, sample.warnings);
+  sample.warnings.insert(sample.warnings.end(), ordered.warnings.begin(), ordered.warnings.end());
   model.encoding = std::move(sample.encoding);
   model.follow_up = std::ranges::max(outcomes.upper.empty() ? outcomes.time : outcomes.upper);
   const auto latency = std::make_shared<ParametricLatency>(

@@ -1,5 +1,6 @@
 #include "estimators/parametric/likelihood.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace plateau {
@@ -18,6 +19,23 @@ struct ParametricLikelihood::Workspace {
   Buffer<BlockValues> information;
 };
 
+ParametricLikelihood::ParametricLikelihood(const ParametricForm& form, const DesignMatrix& design,
+                                           const ParametricOutcomes& outcomes, Job& job)
+    : form_(form), design_(&design), outcomes_(&outcomes), job_(&job) {
+  // One shared spline is held up by everyone's times. With covariates, each row has its own.
+  const auto terms = std::span(design.predictors()).subspan(form.has_cure() ? 2 : 1);
+  const bool shared = std::ranges::all_of(
+      terms, [](const PredictorColumns& term) { return term.columns.size() <= 1; });
+  if (!form.distribution->is_spline() || shared) return;
+  const Knots knots = form.distribution->knots();
+  for (std::size_t k = 1; k < knots.size(); ++k) {
+    for (const double share : {0.0, 1.0 / 3, 2.0 / 3})
+      guard_times_.push_back(std::exp(std::lerp(knots[k - 1], knots[k], share)));
+  }
+  if (form.distribution->info().knots == KnotRule::spline)
+    guard_times_.push_back(std::exp(knots.back()));
+}
+
 double ParametricLikelihood::evaluate_block(std::span<const double> coefficients, double barrier,
                                             Range rows, Workspace& space) const {
   for (std::size_t p = 0; p < design_->predictors().size(); ++p) {
@@ -34,7 +52,8 @@ double ParametricLikelihood::evaluate_block(std::span<const double> coefficients
                              .entry = from(outcomes_->entry),
                              .expected = from(outcomes_->expected),
                              .predictors = space.predictors.data(),
-                             .barrier = barrier};
+                             .barrier = barrier,
+                             .guard_times = guard_times_};
   return PLATEAU_DISPATCH(choose_isa(job_->simd()), compiled_parametric_rows)(
       form_, block, {space.score, space.information});
 }
@@ -70,6 +89,15 @@ double ParametricLikelihood::evaluate(std::span<const double> coefficients, doub
   }
   system.information.mirror_lower();
   return std::isfinite(total) && system.is_finite() ? total : kMissing;
+}
+
+std::vector<double> ParametricLikelihood::higher(std::vector<double> one,
+                                                 std::vector<double> other) const {
+  const double least_barrier = form_.has_bounds() ? 1e-12 : 0;  // so that an illegal point loses
+  NewtonSystem unused;
+  const double value = evaluate(one, least_barrier, unused);
+  return std::isnan(value) || evaluate(other, least_barrier, unused) > value ? std::move(other)
+                                                                             : std::move(one);
 }
 
 Matrix ParametricLikelihood::cluster_score_products(std::span<const double> coefficients,

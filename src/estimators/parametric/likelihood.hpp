@@ -10,8 +10,7 @@ namespace plateau {
 class ParametricLikelihood {
  public:
   ParametricLikelihood(const ParametricForm& form, const DesignMatrix& design,
-                       const ParametricOutcomes& outcomes, Job& job)
-      : form_(form), design_(&design), outcomes_(&outcomes), job_(&job) {}
+                       const ParametricOutcomes& outcomes, Job& job);
 
   const ParametricForm& form() const { return form_; }
   const DesignMatrix& design() const { return *design_; }
@@ -20,6 +19,9 @@ class ParametricLikelihood {
 
   /// NaN if the value or its derivatives are not finite. See ParametricRows for `barrier`.
   double evaluate(std::span<const double> coefficients, double barrier, NewtonSystem& system) const;
+
+  /// Whichever point has the higher likelihood.
+  std::vector<double> higher(std::vector<double> one, std::vector<double> other) const;
 
   /// The sum over clusters of the outer product of each one's score. `cluster` numbers each row's.
   Matrix cluster_score_products(std::span<const double> coefficients,
@@ -34,6 +36,7 @@ class ParametricLikelihood {
   const DesignMatrix* design_;
   const ParametricOutcomes* outcomes_;
   Job* job_;
+  std::vector<double> guard_times_;
 };
 
 }  // namespace plateau

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace plateau {
 namespace {
 
 constexpr int kMostDoublings = 9;
 constexpr int kMostRefinements = 40;
+constexpr double kPlausibleFall = 2;
 
 /// Follows the ridge of the likelihood as one coefficient is pushed away from its estimate.
 class Profile {
@@ -24,20 +26,21 @@ class Profile {
   /// quick.
   double limit(double estimate, double stride, double z) {
     Point inner{estimate, 0, summit_->coefficients};
-    Point outer = at(estimate + stride, inner);
+    Point outer = at(estimate + stride, inner, inner);
     for (int doublings = 0; outer.root < z; ++doublings) {
       if (doublings == kMostDoublings) return stride * kInfinity;
-      inner = outer;
-      outer = at(2 * inner.value - estimate, inner);
+      const Point before = std::exchange(inner, outer);
+      outer = at(2 * inner.value - estimate, inner, before);
     }
     for (int k = 0; k < kMostRefinements; ++k) {
       const double share =
           std::isinf(outer.root) || k % 4 == 3 ? 0.5 : (z - inner.root) / (outer.root - inner.root);
-      const Point next = at(std::lerp(inner.value, outer.value, share), inner);
-      if (std::abs(next.root - z) < 1e-6) return next.value;
+      const Point next = at(std::lerp(inner.value, outer.value, share), inner, outer);
+      if (std::abs(next.root - z) < 1e-5) return next.value;
       (next.root < z ? inner : outer) = next;
     }
-    return inner.value;
+    // The interval ends at a bound of the model, or else the climbs lost the ridge.
+    return std::isinf(outer.root) ? inner.value : kMissing;
   }
 
  private:
@@ -47,26 +50,21 @@ class Profile {
     std::vector<double> coefficients;
   };
 
-  /// A pushed slope pivots best about the covariate's mean or, for a rare indicator, about 0.
-  std::vector<double> warm_start(const Point& near) const {
-    const Encoding& encoding = climber_->encoding();
-    CoefficientValues all = fixed_;
-    const std::vector<double> shown = to_user_scale(encoding, near.coefficients);
-    for (std::size_t j = 0; j < shown.size(); ++j) all.emplace(j, shown[j]);
-    std::vector<double> about_mean = near.coefficients;
-    std::vector<double> about_zero = near.coefficients;
-    assign_coefficients(encoding, fixed_, about_mean);
-    assign_coefficients(encoding, all, about_zero);
-    NewtonSystem unused;
-    const double at_mean = likelihood_->evaluate(about_mean, 0, unused);
-    return std::isnan(at_mean) || likelihood_->evaluate(about_zero, 0, unused) > at_mean
-               ? about_zero
-               : about_mean;
-  }
-
-  Point at(double value, const Point& near) {
+  /// Climbs from the line through two points already on the ridge and, if that looks too low, from
+  /// the nearer point too.
+  Point at(double value, const Point& near, const Point& other) {
     fixed_[index_] = value;
-    Summit found = climber_->climb(*likelihood_, warm_start(near), fixed_);
+    std::vector<double> on_line = near.coefficients;
+    const double share =
+        other.value == near.value ? 0 : (value - near.value) / (other.value - near.value);
+    for (std::size_t j = 0; j < on_line.size(); ++j)
+      on_line[j] = std::lerp(on_line[j], other.coefficients[j], share);
+    Summit found = climber_->climb(*likelihood_, std::move(on_line), fixed_);
+    if (share != 0 &&
+        !(found.is_clear() && found.result.value > summit_->result.value - kPlausibleFall)) {
+      Summit again = climber_->climb(*likelihood_, near.coefficients, fixed_);
+      if (is_better(again.result, found.result)) found = std::move(again);
+    }
     const double fall = summit_->result.value - found.result.value;
     return {value, std::isnan(fall) ? kInfinity : std::sqrt(std::max(0.0, 2 * fall)),
             std::move(found.coefficients)};

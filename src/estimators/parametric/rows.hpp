@@ -34,6 +34,7 @@ struct ParametricRows {
   const double* expected;  ///< optional: the background hazard, or chance of dying in the interval
   const BlockValues* predictors;  ///< incidence, then each of the distribution's parameters
   double barrier;                 ///< the weight of the logs that keep the fit within its bounds
+  std::span<const double> guard_times;  ///< further times at which each row's spline must rise
 };
 
 /// Weighted by row, and indexed as the predictors are. `information` goes by pair_index.

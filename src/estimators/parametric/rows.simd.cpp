@@ -77,7 +77,7 @@ class RowEvaluator {
     const Mask in_interval = had_event && upper > time;
     overwrite(!had_event, nullptr, third_);  // a censored row's hazard need not exist
     if (any(in_interval)) {
-      expand_at(select(in_interval, upper, time), other_survival_, unused_);
+      expand_at(select(in_interval, upper, time), other_survival_, other_hazard_);
       overwrite(in_interval, &other_survival_, third_);
     }
     const J log_latency = J::variable(1, survival_.value);
@@ -104,22 +104,32 @@ class RowEvaluator {
 
   /// Divides by the whole population's survival at entry.
   [[gnu::noinline]] void add_entry() {
-    expand_at(load_like_first(rows_->entry), other_survival_, unused_);
+    expand_at(load_like_first(rows_->entry), other_survival_, other_hazard_);
     add(-log_population_survival(form_->structure, shares(), J::variable(1, other_survival_.value)),
         other_survival_, other_survival_);
   }
 
   [[gnu::noinline]] void add_barrier() {
     const Pack weight = rows_->barrier;
-    if (form_->distribution->is_spline())
-      add(J::variable(1, third_.value) * weight, third_, third_);
-    if (form_->distribution->info().knots == KnotRule::latent_spline) {
-      // Its hazard and survival vanish together at the bound, so it takes the density to feel it.
-      add(J::variable(1, survival_.value) * weight, survival_, survival_);
+    if (form_->distribution->is_spline()) add_spline_barrier(weight, survival_, third_);
+    for (const double time : rows_->guard_times) {
+      expand_at(time, other_survival_, other_hazard_);
+      add_spline_barrier(weight / static_cast<double>(rows_->guard_times.size()), other_survival_,
+                         other_hazard_);
     }
     if (form_->has_cure() && form_->link == Link::identity) {
       add((shares().log_cured + shares().log_uncured) * weight, survival_, survival_);
     }
+  }
+
+  /// A latent-cure spline has two bounds, a density of 0 and a survival of 0, and feels both.
+  void add_spline_barrier(Pack weight, const Expansion<Pack>& log_survival,
+                          const Expansion<Pack>& log_hazard) {
+    const double survival_logs =
+        form_->distribution->info().knots == KnotRule::latent_spline ? 2 : 0;
+    add((J::variable(1, log_survival.value) * survival_logs + J::variable(2, log_hazard.value)) *
+            weight,
+        log_survival, log_hazard);
   }
 
   /// The chain rule, for f in (incidence predictor, u, v).
@@ -154,7 +164,7 @@ class RowEvaluator {
   Expansion<Pack> survival_;
   Expansion<Pack> third_;
   Expansion<Pack> other_survival_;
-  Expansion<Pack> unused_;
+  Expansion<Pack> other_hazard_;
   Expansion<Pack> total_;
 };
 

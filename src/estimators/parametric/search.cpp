@@ -76,18 +76,11 @@ class Search {
     return outer;
   }
 
-  /// Makes a predictor equal `value` through its intercept or, failing that, the levels of the
-  /// factor that stands in for one.
   void set_constant(std::size_t predictor, double value, std::vector<double>& coefficients) const {
-    const std::vector<DesignColumn>& columns = climber_->encoding().designs[predictor].columns;
-    for (std::size_t j = 0; j < columns.size(); ++j) {
-      const bool is_level = columns[j].atoms.size() == 1 &&
-                            columns[j].atoms[0].kind == Atom::Kind::level &&
-                            !columns[0].is_intercept() &&
-                            columns[j].atoms[0].expression == columns[0].atoms[0].expression;
-      if (columns[j].is_intercept() || is_level)
-        coefficients[climber_->encoding().first_coefficient(predictor) + j] = value;
-    }
+    const Design& design = climber_->encoding().designs[predictor];
+    std::size_t index = climber_->encoding().first_coefficient(predictor);
+    for (const DesignColumn& column : design.columns)
+      coefficients[index++] = design.is_part_of_constant(column) ? value : 0;
   }
 
   const Climber* climber_;

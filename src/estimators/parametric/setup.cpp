@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace plateau {
@@ -15,6 +16,8 @@ constexpr double kLatentMargin = 1.25;
 std::vector<double> provisional_knots(const FamilyInfo& family, OptionReader& options) {
   if (family.knots == KnotRule::none) return {};
   if (options.is_set(kKnots)) {
+    if (options.is_set(kDf))
+      fail(Fault::option, "Options df and knots both place the knots. Keep one.");
     std::vector<double> knots = options.numbers(kKnots);
     if (knots_suit(family.knots, knots)) return knots;
     fail(Fault::option, "Option knots must list fewer than ", kMaxParameters,
@@ -51,6 +54,7 @@ bool names_match(std::string_view given, std::string_view name) {
 }
 
 void read_ancillary(std::string_view text, std::span<DesignSpec> designs, std::string_view family) {
+  std::set<std::string> given;
   for (const std::string_view item : split_outside_brackets(text, ';')) {
     const std::size_t equals = std::min(item.find_first_of("=~"), item.size());
     const std::string_view name = trim(item.substr(0, equals));
@@ -64,13 +68,18 @@ void read_ancillary(std::string_view text, std::span<DesignSpec> designs, std::s
            ". The other parameters of ", family, " are: ", names.empty() ? "none" : join(names),
            ".");
     }
+    if (!given.insert(design->name).second)
+      fail(Fault::option, "Option ancillary gives ", design->name,
+           " twice. Join its terms with +.");
     design->formula = item.substr(equals + 1);
   }
 }
 
 std::pair<std::size_t, double> fix_cure(const Option& option, double cure, const Model& model) {
-  const bool alone = model.has_cure() && model.encoding.first_coefficient(1) == 1 &&
-                     is_intercept(model.encoding, 0) && model.encoding.designs[0].offsets.empty();
+  if (!model.has_cure())
+    fail(Fault::option, "Option ", option.name, " cannot give cure with structure none.");
+  const bool alone = model.encoding.first_coefficient(1) == 1 && is_intercept(model.encoding, 0) &&
+                     model.encoding.designs[0].offsets.empty();
   if (!alone) {
     fail(Fault::option, "Option ", option.name,
          " can give cure only for a cure model whose incidence is 1. "
