@@ -1,6 +1,6 @@
 #include "api/guard.hpp"
 #include "estimators/fit.hpp"
-#include "estimators/parametric/fit.hpp"
+#include "estimators/parametric/likelihood_table.hpp"
 #include "evaluation/compare.hpp"
 #include "evaluation/likelihood_ratio.hpp"
 #include "evaluation/simulate.hpp"

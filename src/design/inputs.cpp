@@ -73,9 +73,16 @@ std::string Input::level_name(std::size_t level) const {
   return labels.empty() ? format_number(levels[level]) : labels[level];
 }
 
+std::vector<std::string> Input::level_names() const {
+  std::vector<std::string> names(levels.size());
+  for (std::size_t level = 0; level < names.size(); ++level) names[level] = level_name(level);
+  return names;
+}
+
 std::optional<double> Input::level_value(std::string_view label, char decimal_mark) const {
-  const auto found = spelling == Spelling::any_case ? std::ranges::find(labels, lower_case(label))
-                                                    : std::ranges::find(labels, label);
+  const auto found = std::ranges::find_if(labels, [&](const std::string& known) {
+    return spelling == Spelling::any_case ? equal_ignoring_case(known, label) : known == label;
+  });
   if (found != labels.end()) return static_cast<double>(found - labels.begin());
   const std::optional<double> number = parse_number(label, decimal_mark);
   if (!number) return std::nullopt;

@@ -45,6 +45,8 @@ struct Input {
   RowStatus check(double value) const;
   std::string level_name(std::size_t level) const;
 
+  std::vector<std::string> level_names() const;
+
   /// The value that stands for a label, if it is one of the levels.
   std::optional<double> level_value(std::string_view label, char decimal_mark = '.') const;
 };

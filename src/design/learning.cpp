@@ -82,10 +82,8 @@ std::map<std::string, std::string> parse_references(std::string_view references)
 void move_to_front(const std::string& level, Input& input) {
   const std::optional<double> value = input.level_value(level);
   if (!value) {
-    std::vector<std::string> names;
-    for (std::size_t i = 0; i < input.levels.size(); ++i) names.push_back(input.level_name(i));
     fail(Fault::option, "Option reference names level ", in_quotes(level), " of ",
-         in_quotes(input.name), ", but its levels are ", join(names), ".");
+         in_quotes(input.name), ", but its levels are ", join(input.level_names()), ".");
   }
   const auto position = std::ranges::find(input.levels, *value) - input.levels.begin();
   const auto rotate = [position](auto& items) {

@@ -159,9 +159,7 @@ void check_input(const Input& input, const InputColumns& columns, std::size_t in
     return input.check(columns.values(index)[row]) >= RowStatus::missing_value;
   });
   if (bad == rows.end()) return;
-  std::vector<std::string> levels;
-  for (std::size_t level = 0; level < input.levels.size(); ++level)
-    levels.push_back(input.level_name(level));
+  const std::vector<std::string> levels = input.level_names();
   const Column& column = columns.source(index);
   column.fail_at(*bad, "found ", in_quotes(column.cell_text(*bad)), ". ", source, " covers ",
                  levels.empty()

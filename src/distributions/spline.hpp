@@ -53,7 +53,7 @@ struct SplineBasis {
 
 /// `Self` provides basis(knots, y) and from_spline(knots, t, level, slope).
 template <class Self>
-struct SplineFamily {
+struct SplineFamily {  // NOLINT(bugprone-crtp-constructor-accessibility): never constructed
   template <bool kDerivatives, class T>
   static void expand(Knots knots, const Time<T>& t, const T* p, Expansion<T>& log_survival,
                      Expansion<T>& log_hazard) {

@@ -1,6 +1,7 @@
 #include "estimators/fit.hpp"
 
 #include "estimators/parametric/fit.hpp"
+#include "estimators/parametric/specify.hpp"
 #include "estimators/step_baseline/fit.hpp"
 #include "support/random.hpp"
 

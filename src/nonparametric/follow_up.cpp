@@ -36,7 +36,8 @@ double closing_hazard(const OrderedOutcomes& rows, const RiskTable& table) {
   while (k > 0 && events < wanted) events += table.events[--k];
   const double since = k == 0 ? 0 : table.time[k - 1];
   double exposure = 0;
-  for (std::size_t row = rows.time.size(); row-- > 0 && rows.time[row] > since;) {
+  const auto first = std::ranges::upper_bound(rows.time, since) - rows.time.begin();
+  for (auto row = static_cast<std::size_t>(first); row < rows.time.size(); ++row) {
     exposure += rows.weight[row] * (rows.time[row] - since);
   }
   return events / exposure;

@@ -20,6 +20,8 @@ std::string to_text(double value, Format... format) {
   return {buffer.data(), end};
 }
 
+char lower_letter(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
 bool is_whole(double value) { return std::abs(value) < 1e15 && value == std::trunc(value); }
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
@@ -120,10 +122,12 @@ std::vector<std::string> split_list(std::string_view text) {
 
 std::string lower_case(std::string_view text) {
   std::string result(text);
-  for (char& c : result) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
+  std::ranges::transform(result, result.begin(), lower_letter);
   return result;
+}
+
+bool equal_ignoring_case(std::string_view one, std::string_view other) {
+  return std::ranges::equal(one, other, {}, lower_letter, lower_letter);
 }
 
 std::string nearest_name(std::string_view name, std::span<const std::string> candidates) {

@@ -51,6 +51,7 @@ std::vector<std::string> split_list(std::string_view text);
 
 /// Lowers ASCII letters and leaves other bytes alone.
 std::string lower_case(std::string_view text);
+bool equal_ignoring_case(std::string_view one, std::string_view other);
 
 /// The candidate that is the fewest edits away from `name`.
 std::string nearest_name(std::string_view name, std::span<const std::string> candidates);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
 #include <span>
 
 #include "support/error.hpp"
@@ -106,15 +105,15 @@ Sample take_sample(std::string_view text, CsvSyntax syntax) {
 Sample choose_separator(std::string_view text, std::size_t choice) {
   const char newline = text.find('\n') == std::string_view::npos ? '\r' : '\n';
   if (choice > 0) return take_sample(text, {kSeparators[choice - 1], newline});
-  std::optional<Sample> best;
-  for (const char separator : kSeparators) {
+  Sample best = take_sample(text, {kSeparators[0], newline});
+  for (const char separator : kSeparators.substr(1)) {
     Sample sample = take_sample(text, {separator, newline});
     // On a tie the comma loses, since it also turns up inside names and numbers.
-    if (!best || sample.agreeing >= best->agreeing) best = std::move(sample);
+    if (sample.agreeing >= best.agreeing) best = std::move(sample);
   }
-  if (best->agreeing > 0 || best->records.empty()) return std::move(*best);
+  if (best.agreeing > 0 || best.records.empty()) return best;
   // One column, or rows too ragged to tell: go by the first line alone.
-  const std::string_view first_line = best->records[0].cells[0].text;
+  const std::string_view first_line = best.records[0].cells[0].text;
   const std::size_t found = first_line.find_first_of(kSeparators);
   return take_sample(text, {found == std::string_view::npos ? '|' : first_line[found], newline});
 }

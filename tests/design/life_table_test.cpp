@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "helpers/allocations.hpp"
 #include "helpers/fits.hpp"
 #include "support/text.hpp"
 
@@ -94,6 +95,19 @@ TEST_CASE("a relative-survival fit recovers the truth, and its saved model keeps
   }
   CHECK_CLOSE(ask(model, "survival", {{"times", "8"}, {"background", "false"}}),
               ask(model, "relative_survival"), 0);
+}
+
+TEST_CASE("scoring a lifetime quantity allocates nothing") {
+  const plateau::Scorer scorer(truth(), {{"quantity", "loss_of_lifetime"}, {"times", "1"}});
+  REQUIRE_EQ(scorer.input_names(), Texts{"age", "diagnosis", "sex"});
+  const Numbers patient{60.5, 2003, scorer.level(2, "Male")};
+  plateau::Scores scores;
+  scorer.score(patient, scores, true);
+  const std::size_t before = allocation_count();
+  scorer.score(patient, scores, true);
+  const std::size_t after = allocation_count();
+  CHECK_EQ(after, before);
+  CHECK_EQ(scores.estimates[0], ask(truth(), "loss_of_lifetime", {{"times", "1"}})[0]);
 }
 
 TEST_CASE("dates read alike however they are spelt, or are refused") {

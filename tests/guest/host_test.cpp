@@ -22,7 +22,9 @@ std::string whole_job() {
   const Table data = Table::parse_csv(table_of(Truth{}.simulate(5000, 1)).format("csv"));
   const Model model = fit(data, both_parts("arm + I(age * 0.5)") + Settings{{"threads", "3"}});
   const Model loaded = Model::load_from_text(model.save_to_text());
-  return loaded.summary() + loaded.summary("json") +
+  const Model general = fit(data, {{"latency_model", "gengamma"}, {"latency", "arm"}});
+  const Table mean = predict(general, table_of({{"arm", {1}}}), {{"quantity", "uncured_mean"}});
+  return mean.format("csv") + loaded.summary() + loaded.summary("json") +
          predict(loaded, data, {{"times", "1.5"}}).format("csv");
 }
 
@@ -116,6 +118,7 @@ TEST_CASE("threads may fit at once, share a model, and keep their own errors") {
   std::array<bool, 8> agreed{};
   {
     std::vector<std::jthread> threads;
+    threads.reserve(agreed.size());
     for (std::size_t i = 0; i < agreed.size(); ++i) {
       threads.emplace_back([&, i] {
         const std::string name = "table" + std::to_string(i);

@@ -20,8 +20,10 @@ TEST_CASE("a file as people save it reads as the clean one does") {
            "\xEF\xBB\xBFtime;arm;age\n1,5;a;47\n0,25;b c;n/a\n3;a;61\n",
            "time\tarm\tage\n1,5\ta\t47\n0,25\tb c\t\n3\ta\t61\n",
            "time|arm|age\n1.5|a|47\n.25|b c|NULL\n+3|a|6.1e1\n",
-           "\"time\",\"arm\",\"age\"\n\"1,5\",\"a\",\"47\"\n\"0,25\",\"b "
-           "c\",\"\"\n\"3\",\"a\",\"61\"\n",
+           R"("time","arm","age"
+"1,5","a","47"
+"0,25","b c",""
+"3","a","61")",
            " time , arm ,age\n 1.5 , \"a\" , 47\n0.25,b c ,  \n3,a,61\xC2\xA0\n",
            "Trial export\n\ntime,arm,age\n\n1.5,a,47\n,,\n0.25,b c,\n3,a,61\n\n\n",
            "Trial export,,\n,,\ntime,arm,age\n1.5,a,47\n0.25,b c,\n3,a,61\n",

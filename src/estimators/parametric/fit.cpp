@@ -5,100 +5,13 @@
 
 #include "estimators/fit_report.hpp"
 #include "estimators/parametric/inference.hpp"
+#include "estimators/parametric/overview.hpp"
 #include "estimators/parametric/profile.hpp"
-#include "estimators/parametric/search.hpp"
-#include "estimators/parametric/setup.hpp"
+#include "estimators/parametric/request.hpp"
 #include "model/parametric_latency.hpp"
-#include "nonparametric/follow_up.hpp"
 
 namespace plateau {
 namespace {
-
-/// All that the options say before the data are seen.
-struct Request {
-  Model model;
-  SampleSpec spec;
-  DistributionSpec distribution;
-  ExpectedSource expected;
-
-  Request(std::string_view family, OptionReader& options)
-      : spec(read_common_options(options, model)),
-        distribution(family, options),
-        expected(ExpectedSource::read(options)) {
-    spec.outcomes.read_extensions(options);
-    add_parameter_designs(distribution.provisional(), model.structure, options, spec);
-    model.life_table = expected.table;
-  }
-};
-
-/// A first look at the data, by Kaplan-Meier on each row's middle time.
-struct Overview {
-  SearchPlan plan = {};
-  std::vector<WeightedValue> event_times = {};  ///< only if knots are to be placed
-  double last_event = 0;
-  double kaplan_meier = kMissing;
-};
-
-EventTimes log_moments(const RiskTable& risk, double event_weight) {
-  // A thousand evenly spaced event times are plenty for a start.
-  double sum = 0;
-  double squares = 0;
-  double count = 0;
-  double passed = 0;
-  const double spacing = event_weight / 1000;
-  for (std::size_t k = 0; k < risk.size(); ++k) {
-    passed += risk.events[k];
-    if (passed < (count + 0.5) * spacing) continue;
-    const double copies = std::round(passed / spacing) - count;
-    const double log_time = std::log(risk.time[k]);
-    sum += copies * log_time;
-    squares += copies * log_time * log_time;
-    count += copies;
-  }
-  const double mean = sum / count;
-  return {mean, std::sqrt(std::max(0.01, squares / count - mean * mean))};
-}
-
-Overview look_at(const ParametricOutcomes& outcomes, const DesignMatrix& design,
-                 const Request& request, Sample& sample) {
-  Buffer<double> middles(outcomes.upper.size());
-  for (std::size_t i = 0; i < middles.size(); ++i) middles[i] = outcomes.middle(i);
-  const OrderedOutcomes rows{middles.empty() ? outcomes.time : middles, outcomes.event,
-                             design.weights()};
-  const RiskTable risk = make_risk_table(rows);
-
-  Overview overview{.last_event = risk.time.back()};
-  overview.plan.events = log_moments(risk, sample.event_weight);
-  overview.plan.plateau = risk.steady_plateau();
-  for (std::size_t k = 0; request.distribution.needs_data() && k < risk.size(); ++k) {
-    overview.event_times.push_back({risk.time[k], risk.events[k]});
-  }
-  if (outcomes.upper.empty()) {
-    check_ties(risk,
-               "The model takes them as exact; option time_upper would treat them as intervals.",
-               sample.warnings);
-  }
-  // With these, the plain curve says little about cure, and only the fitted one can be judged.
-  const bool plain = outcomes.upper.empty() && outcomes.entry.empty() && outcomes.expected.empty();
-  if (plain) overview.kaplan_meier = risk.survival.back();
-  overview.plan.well_followed =
-      plain && (!request.model.has_cure() || check_follow_up(rows, risk, sample.warnings));
-  return overview;
-}
-
-/// Times spread over the range in which the distribution's parameters act.
-std::vector<double> sample_times(const Distribution& distribution, const EventTimes& events) {
-  std::vector<double> times;
-  const Knots knots = distribution.knots();
-  for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
-    if (!distribution.is_spline())
-      times.push_back(std::exp(events.mean + (3 * share - 2) * events.deviation));
-    for (std::size_t k = 1; distribution.is_spline() && k < knots.size(); ++k) {
-      times.push_back(std::exp(std::lerp(knots[k - 1], knots[k], share)));
-    }
-  }
-  return times;
-}
 
 void check_last_knot(const Distribution& distribution, const ParametricOutcomes& outcomes,
                      double last_event) {
@@ -109,33 +22,6 @@ void check_last_knot(const Distribution& distribution, const ParametricOutcomes&
          "knot on, and there is one at ",
          last_event, ". Move the last knot later.");
   }
-}
-
-Table profile_table(const Model& model, const std::vector<Coefficient>& coefficients,
-                    const std::vector<Interval>& intervals) {
-  std::vector<std::pair<Coefficient, Interval>> rows;
-  for (std::size_t j = 0; j < intervals.size(); ++j)
-    rows.emplace_back(coefficients[j], intervals[j]);
-  if (model.has_cure() && model.encoding.designs[0].inputs.empty() &&
-      is_intercept(model.encoding, 0)) {
-    const auto cure = [&](double predictor) { return cure_probability(model.link, predictor); };
-    rows.emplace_back(Coefficient{.part = "overall",
-                                  .term = "cure",
-                                  .scale = "",
-                                  .estimate = cure(coefficients[0].estimate)},
-                      Interval{cure(intervals[0].upper), cure(intervals[0].lower)});
-  }
-  Table table;
-  table.add(column_of("part", rows, [](const auto& row) { return row.first.part; }));
-  table.add(column_of("term", rows, [](const auto& row) { return row.first.term; }));
-  table.add(column_of("estimate", rows, [](const auto& row) { return row.first.estimate; }));
-  table.add(column_of("lower", rows, [](const auto& row) { return row.second.lower; }));
-  table.add(column_of("upper", rows, [](const auto& row) { return row.second.upper; }));
-  return table;
-}
-
-void store_fixed(const CoefficientValues& fixed, Model& model) {
-  for (const auto& [index, value] : fixed) model.fixed.push_back(index);
 }
 
 }  // namespace
@@ -185,7 +71,7 @@ Model fit_parametric(std::string_view family, const Table& data, OptionReader& o
 
   job.report("Summarising", 0.95);
   model.coefficients = summit.coefficients;
-  store_fixed(plan.fixed, model);
+  for (const auto& [index, value] : plan.fixed) model.fixed.push_back(index);
   Covariance covariance = climber.covariance(summit);
   const Column* cluster = sample.outcomes.cluster;
   const std::size_t clusters =
@@ -231,76 +117,6 @@ Buffer<uint32_t> parametric_rows(std::string_view family, const Table& data, Opt
   order_sample(data, sample, request.expected,
                job);  // for its checks, while row numbers are the user's
   return sample.rows;
-}
-
-Model specify_parametric(std::string_view family, const Table& covariates, OptionReader& options,
-                         Job& job) {
-  Request request(family, options);
-  Model& model = request.model;
-  const std::string_view fixed_text = options.text(kFixed);
-  options.refuse_unread("a specified model");
-  if (request.distribution.needs_data())
-    fail(Fault::option, "To specify latency_model ", family, ", give option knots.");
-  Table one_row;
-  one_row.add_cell("row", 1);
-  model.encoding =
-      learn_encoding(covariates.columns().empty() ? one_row : covariates, request.spec, job);
-  for (Input& input : model.encoding.inputs) {
-    input.minimum = -kMaxMagnitude;
-    input.maximum = kMaxMagnitude;
-  }
-  model.latency = std::make_shared<ParametricLatency>(request.distribution.provisional());
-  model.follow_up = kInfinity;
-
-  const CoefficientValues given = parse_coefficient_values(kFixed, fixed_text, model);
-  std::vector<double> values;
-  std::vector<std::string> missing;
-  for (const std::string& name : coefficient_names(model.encoding)) {
-    const auto found = given.find(values.size());
-    if (found == given.end()) missing.push_back(name);
-    values.push_back(found == given.end() ? 0 : found->second);
-  }
-  if (!missing.empty())
-    fail(Fault::option, "To specify a model, option fixed must also give ", join(missing, 30), ".");
-  return with_coefficients(model, values);
-}
-
-Table likelihood_table(const Model& model, const Table& data, const Options& options) {
-  const Distribution& distribution = require_distribution(model, "The likelihood at a point");
-  OptionReader reader(options);
-  reader.inherit(model.report.settings);
-  Job job(reader);
-  const ExpectedSource expected = ExpectedSource::read(reader, model.life_table);
-  SampleSpec spec{OutcomeSpec::read(reader), {}, {}, expected.column_names()};
-  spec.outcomes.read_extensions(reader);
-  reader.refuse_unread("the likelihood of a model");
-
-  const Sample sample = draw_sample(data, spec, model.encoding, job);
-  const OrderedSample ordered = order_sample(data, sample, expected, job);
-  const DesignMatrix design(sample, ordered.rows, DesignMatrix::AsEncoded(), job);
-  NewtonSystem system;
-  const double value = ParametricLikelihood({model.structure, model.link, &distribution}, design,
-                                            ordered.outcomes, job)
-                           .evaluate(model.coefficients, 0, system);
-
-  // The inverse of the uncentring map only changes the sign of the centres.
-  Matrix centring = uncentring(model.encoding);
-  for (double& entry : centring.values()) entry = -entry;
-  std::vector<double> score;
-  for (std::size_t j = 0; j < centring.rows(); ++j) {
-    centring(j, j) = 1;
-    score.push_back(dot(centring.column(j), system.gradient));
-  }
-  Matrix hessian = congruent(transposed(centring), system.information);
-  for (double& entry : hessian.values()) entry = -entry;
-
-  const std::vector<Coefficient> coefficients = list_coefficients(model);
-  Table table = terms_table(coefficients);
-  table.add(column_of("value", coefficients, &Coefficient::estimate));
-  table.add(number_column("loglik", std::vector<double>(score.size(), value)));
-  table.add(number_column("score", score));
-  add_coefficient_columns(model.encoding, hessian, table);
-  return table;
 }
 
 }  // namespace plateau

@@ -118,8 +118,8 @@ Matrix ParametricLikelihood::cluster_score_products(std::span<const double> coef
     }
   });
 
-  std::vector<const double*> columns;
-  for (std::size_t j = 0; j < scores.columns(); ++j) columns.push_back(scores.column(j).data());
+  std::vector<const double*> columns(scores.columns());
+  for (std::size_t j = 0; j < columns.size(); ++j) columns[j] = scores.column(j).data();
   BlockValues ones;
   ones.fill(1);
   Matrix products(columns.size(), columns.size());

@@ -95,4 +95,28 @@ std::vector<Interval> profile_intervals(const Climber& climber,
   return intervals;
 }
 
+Table profile_table(const Model& model, const std::vector<Coefficient>& coefficients,
+                    const std::vector<Interval>& intervals) {
+  std::vector<std::pair<Coefficient, Interval>> rows;
+  rows.reserve(intervals.size() + 1);
+  for (std::size_t j = 0; j < intervals.size(); ++j)
+    rows.emplace_back(coefficients[j], intervals[j]);
+  if (model.has_cure() && model.encoding.designs[0].inputs.empty() &&
+      is_intercept(model.encoding, 0)) {
+    const auto cure = [&](double predictor) { return cure_probability(model.link, predictor); };
+    rows.emplace_back(Coefficient{.part = "overall",
+                                  .term = "cure",
+                                  .scale = "",
+                                  .estimate = cure(coefficients[0].estimate)},
+                      Interval{cure(intervals[0].upper), cure(intervals[0].lower)});
+  }
+  Table table;
+  table.add(column_of("part", rows, [](const auto& row) { return row.first.part; }));
+  table.add(column_of("term", rows, [](const auto& row) { return row.first.term; }));
+  table.add(column_of("estimate", rows, [](const auto& row) { return row.first.estimate; }));
+  table.add(column_of("lower", rows, [](const auto& row) { return row.second.lower; }));
+  table.add(column_of("upper", rows, [](const auto& row) { return row.second.upper; }));
+  return table;
+}
+
 }  // namespace plateau

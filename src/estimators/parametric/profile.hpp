@@ -13,4 +13,8 @@ std::vector<Interval> profile_intervals(const Climber& climber,
                                         const Summit& summit, const CoefficientValues& fixed,
                                         const std::vector<Coefficient>& coefficients, double z);
 
+/// The intervals by term, and that of the cure fraction if the incidence has no covariates.
+Table profile_table(const Model& model, const std::vector<Coefficient>& coefficients,
+                    const std::vector<Interval>& intervals);
+
 }  // namespace plateau

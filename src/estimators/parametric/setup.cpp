@@ -49,17 +49,14 @@ std::vector<std::string_view> split_outside_brackets(std::string_view text, char
   return items;
 }
 
-bool names_match(std::string_view given, std::string_view name) {
-  return lower_case(given) == lower_case(name);
-}
-
 void read_ancillary(std::string_view text, std::span<DesignSpec> designs, std::string_view family) {
   std::set<std::string> given;
   for (const std::string_view item : split_outside_brackets(text, ';')) {
     const std::size_t equals = std::min(item.find_first_of("=~"), item.size());
     const std::string_view name = trim(item.substr(0, equals));
     const auto design = std::ranges::find_if(designs, [&](const DesignSpec& candidate) {
-      return names_match(name, candidate.name) || names_match(concat("log_", name), candidate.name);
+      return equal_ignoring_case(name, candidate.name) ||
+             equal_ignoring_case(concat("log_", name), candidate.name);
     });
     if (design == designs.end() || equals == item.size()) {
       std::vector<std::string> names;
@@ -95,14 +92,15 @@ std::pair<std::size_t, double> fix_cure(const Option& option, double cure, const
 
 std::pair<std::size_t, double> find_named(const Option& option, std::string_view name, double value,
                                           const Model& model) {
-  if (names_match(name, "cure")) return fix_cure(option, value, model);
+  if (equal_ignoring_case(name, "cure")) return fix_cure(option, value, model);
   const std::vector<std::string> names = coefficient_names(model.encoding);
   for (const bool exact : {true, false}) {
     for (std::size_t j = 0; j < names.size(); ++j) {
       if (exact ? name == names[j]
-                : names_match(name, names[j]) || names_match(concat("baseline:", name), names[j]))
+                : equal_ignoring_case(name, names[j]) ||
+                      equal_ignoring_case(concat("baseline:", name), names[j]))
         return {j, value};
-      if (!exact && value > 0 && names_match(concat("baseline:log_", name), names[j]))
+      if (!exact && value > 0 && equal_ignoring_case(concat("baseline:log_", name), names[j]))
         return {j, std::log(value)};
     }
   }
