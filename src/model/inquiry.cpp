@@ -76,6 +76,8 @@ void Inquiry::read_scenario(OptionReader& options) {
                            : model->life_table;
     if (table) scenario.background.emplace(table, options);
   }
+  // The fit's own options may still be set, for a quantity that background mortality cannot affect.
+  if (model->life_table && !reads_background) options.text(kLifeTable);
   if (!scenario.background) {
     if (quantity->has(kNeedsBackground))
       fail(Fault::option, "Quantity ", quantity->name,

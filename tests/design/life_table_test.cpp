@@ -97,6 +97,12 @@ TEST_CASE("a relative-survival fit recovers the truth, and its saved model keeps
               ask(model, "relative_survival"), 0);
 }
 
+TEST_CASE("the options of a fit with a life table can be reused to predict") {
+  const plateau::Options options = with_table(kWeibull);
+  CHECK_CLOSE(Model::fit(registry(), options).predict(cohort(), options).numbers("estimate")[0],
+              0.4, 0.05);
+}
+
 TEST_CASE("scoring a lifetime quantity allocates nothing") {
   const plateau::Scorer scorer(truth(), {{"quantity", "loss_of_lifetime"}, {"times", "1"}});
   REQUIRE_EQ(scorer.input_names(), Texts{"age", "diagnosis", "sex"});
