@@ -46,6 +46,23 @@ static void predict(const plateau_model* model, const plateau_table* patients, c
   plateau_options_free(options);
 }
 
+/* A scorer takes one patient at a time, and is safe to share between threads. */
+static void score_one_by_one(const plateau_model* model, const double children[3][3]) {
+  plateau_options* options;
+  plateau_scorer* scorer;
+  check(plateau_options_create(&options));
+  check(plateau_options_set_number(options, "times", 1826));
+  check(plateau_scorer_create(model, options, &scorer));
+  for (int child = 0; child < 3; ++child) {
+    double survival;
+    int32_t status;
+    check(plateau_scorer_score(scorer, children[child], 3, &survival, NULL, NULL, &status, 1));
+    if (status == PLATEAU_ROW_OK) printf("child %d: %.12f\n", child + 1, survival);
+  }
+  plateau_scorer_free(scorer);
+  plateau_options_free(options);
+}
+
 int main(int argc, char** argv) {
   const char* const names[] = {"histol", "stage", "age"};
   const double children[3][3] = {{1, 1, 24}, {1, 4, 60}, {2, 4, 60}};
@@ -65,6 +82,8 @@ int main(int argc, char** argv) {
   predict(model, patients, "cure", "");
   puts("Their chance of being free of relapse after one and five years (times are in days):");
   predict(model, patients, "survival", "365, 1826");
+  puts("The five-year figures again, from a scorer:");
+  score_one_by_one(model, children);
 
   plateau_table_free(patients);
   plateau_model_free(model);

@@ -37,6 +37,15 @@ plateau_add_script(layering)
 plateau_add_script(cli/commands $<TARGET_FILE:plateau_cli>)
 plateau_add_script(cli/manual $<TARGET_FILE:plateau_cli>)
 plateau_add_script(guest/symbols $<TARGET_FILE:plateau> $<TARGET_FILE:plateau_static>)
+plateau_add_script(abi/check $<TARGET_FILE:plateau>)
+
+if(PLATEAU_USE_OPENBLAS)
+  add_executable(own_openblas guest/own_openblas.c)
+  target_link_libraries(own_openblas PRIVATE plateau::static ${PLATEAU_OPENBLAS})
+  add_test(NAME guest/own_openblas COMMAND own_openblas)
+endif()
+
+add_subdirectory(bindings)
 
 add_executable(plateau_timer bench/timer.cpp)
 target_link_libraries(plateau_timer PRIVATE plateau)

@@ -21,9 +21,7 @@
 
 #define PLATEAU_VERSION "0.1.0"
 
-#if defined(_WIN32) && defined(PLATEAU_BUILDING)
-#define PLATEAU_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define PLATEAU_API __attribute__((visibility("default")))
 #else
 #define PLATEAU_API
@@ -63,6 +61,10 @@ typedef enum plateau_status {
 /** The message of this thread's last failure, or "" if it has had none. It stays valid until the
  *  thread's next failure. */
 PLATEAU_API const char* plateau_last_error(void);
+
+/** For a binding that finds fault with an argument itself: makes `message` the last error.
+ *  @return PLATEAU_ERROR_ARGUMENT, always. */
+PLATEAU_API plateau_status plateau_refuse_argument(const char* message);
 
 /** The version of the library in use, such as "0.1.0". */
 PLATEAU_API const char* plateau_version(void);
@@ -192,6 +194,12 @@ PLATEAU_API plateau_status plateau_table_get_numbers(const plateau_table* table,
 PLATEAU_API plateau_status plateau_table_get_text(const plateau_table* table, const char* name,
                                                   int64_t row, const char** out);
 
+/** Gives each row of a text column a code, from 0, or -1 if it is missing. Rows with one code hold
+ *  one text, so a long column is read with a plateau_table_get_text for each code.
+ *  @param capacity  The number of values in `out`: at least the number of rows. */
+PLATEAU_API plateau_status plateau_table_get_codes(const plateau_table* table, const char* name,
+                                                   int32_t* out, int64_t capacity);
+
 /** Writes a table out.
  *  @param format  "text" (aligned and rounded), "csv" or "json" (an array of row objects). */
 PLATEAU_API plateau_status plateau_table_format(const plateau_table* table, const char* format,
@@ -279,6 +287,18 @@ PLATEAU_API plateau_status plateau_scorer_input_name(const plateau_scorer* score
  *  @return PLATEAU_ERROR_ARGUMENT if the input is not a factor. */
 PLATEAU_API plateau_status plateau_scorer_level(const plateau_scorer* scorer, int64_t input,
                                                 const char* label, double* out);
+
+/** Turns one patient's named fields into inputs, reading each as plateau_predict reads a text cell:
+ *  a number, a level or a date. Fields that are not needed are ignored. Unlike scoring, it
+ * allocates.
+ *  @param fields       One for each of the `count` names. NULL or "" marks a missing value.
+ *  @param input_count  The length of `inputs`: exactly plateau_scorer_input_count.
+ *  @return PLATEAU_ERROR_DATA if a needed name is absent, or its field is not a number but must be.
+ */
+PLATEAU_API plateau_status plateau_scorer_read_fields(const plateau_scorer* scorer,
+                                                      const char* const* names,
+                                                      const char* const* fields, int64_t count,
+                                                      double* inputs, int64_t input_count);
 
 /** Gives the number of results for each patient: one per time or probability. */
 PLATEAU_API plateau_status plateau_scorer_output_count(const plateau_scorer* scorer, int64_t* out);

@@ -80,6 +80,10 @@ Format checked_format(const char* format) {
 
 const char* plateau_last_error(void) { return plateau::last_error().data(); }
 
+plateau_status plateau_refuse_argument(const char* message) {
+  return plateau::report(PLATEAU_ERROR_ARGUMENT, message == nullptr ? "" : message);
+}
+
 const char* plateau_version(void) { return PLATEAU_VERSION; }
 
 const char* plateau_text_data(const plateau_text* text) {

@@ -1,10 +1,10 @@
 // What every C entry point does: check its arguments, and let no exception out.
 #pragma once
 
-#include <cfenv>
 #include <cstdint>
 #include <string_view>
 
+#include "api/floating_point_scope.hpp"
 #include "api/handles.hpp"
 
 namespace plateau {
@@ -21,28 +21,6 @@ plateau_status guarded(Body body) noexcept {
     return translate_exception();
   }
 }
-
-/// A host may trap on overflow and NaN, as Fortran programs often do, while a fit meets both in the
-/// normal course of things. This lifts the traps, and restores the host's state afterwards.
-class FloatingPointScope {
- public:
-  FloatingPointScope() { std::feholdexcept(&saved_); }
-  ~FloatingPointScope() { std::fesetenv(&saved_); }
-  FloatingPointScope(const FloatingPointScope&) = delete;
-  FloatingPointScope& operator=(const FloatingPointScope&) = delete;
-
-  /// Far cheaper than a scope, which would double the time to score a patient.
-  static bool is_needed() {
-#ifdef __GLIBC__
-    return fegetexcept() > 0;
-#else
-    return false;
-#endif
-  }
-
- private:
-  std::fenv_t saved_{};
-};
 
 [[noreturn]] void fail_on_null(std::string_view name);
 

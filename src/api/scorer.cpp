@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "api/guard.hpp"
+#include "model/patients.hpp"
 #include "model/predict.hpp"
 
 using namespace plateau;
@@ -25,6 +26,16 @@ const Input& input_at(const plateau_scorer* scorer, int64_t input) {
   fail(Fault::argument, "The scorer takes ", scorer.inputs.size(), " inputs and gives ",
        scorer.arguments.size(), " results, but was passed ", input_count, " inputs and room for ",
        capacity, ".");
+}
+
+Table table_of_fields(const char* const* names, const char* const* fields, int64_t count) {
+  const std::span<const char* const> cells = required_array(fields, count, "fields");
+  Table table;
+  for (const char* name : required_array(names, count, "names")) {
+    const char* cell = cells[table.columns().size()];
+    table.add_cell(std::string(required_text(name, "name")), cell == nullptr ? "" : cell);
+  }
+  return table;
 }
 
 }  // namespace
@@ -63,6 +74,26 @@ plateau_status plateau_scorer_level(const plateau_scorer* scorer, int64_t input,
     }
     const std::string_view text = &required(label, "label");
     required(out, "out") = text.empty() ? kMissing : factor.level_value(text).value_or(kInfinity);
+  });
+}
+
+plateau_status plateau_scorer_read_fields(const plateau_scorer* scorer, const char* const* names,
+                                          const char* const* fields, int64_t count, double* inputs,
+                                          int64_t input_count) {
+  const FloatingPointScope scope;
+  return guarded([&] {
+    const Inquiry& prepared = scorer_of(scorer);
+    if (input_count != std::ssize(prepared.inputs)) {
+      fail(Fault::argument, "The scorer takes ", prepared.inputs.size(), " inputs, not ",
+           input_count, ".");
+    }
+    const Table table = table_of_fields(names, fields, count);
+    OptionReader reader(options_or_defaults(nullptr));
+    reader.inherit(prepared.model->report.settings);
+    const Patients patients(prepared, table, reader);
+    std::vector<double> patient = patients.blank();
+    patients.read(0, patient);
+    std::ranges::copy(patient, required_array(inputs, input_count, "inputs").begin());
   });
 }
 

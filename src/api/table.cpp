@@ -26,6 +26,16 @@ void check_length(const Table& table, std::string_view name, int64_t count) {
   table.check_length(name, checked_count(count, "the column"));
 }
 
+template <class Cell>
+void copy_column(const Buffer<Cell>& cells, Cell* out, int64_t capacity) {
+  const std::span<Cell> target = required_array(out, capacity, "out");
+  if (target.size() < cells.size()) {
+    fail(Fault::argument, "The buffer holds ", capacity, " values, but the column has ",
+         cells.size(), ".");
+  }
+  std::ranges::copy(cells, target.begin());
+}
+
 }  // namespace
 
 plateau_status plateau_table_create(plateau_table** out) {
@@ -116,15 +126,12 @@ plateau_status plateau_table_is_text(const plateau_table* table, const char* nam
 
 plateau_status plateau_table_get_numbers(const plateau_table* table, const char* name, double* out,
                                          int64_t capacity) {
-  return guarded([&] {
-    const Column& column = column_of_kind(table, name, false);
-    const std::span<double> target = required_array(out, capacity, "out");
-    if (target.size() < column.size()) {
-      fail(Fault::argument, "The buffer holds ", capacity, " numbers, but the column has ",
-           column.size(), ".");
-    }
-    std::ranges::copy(column.numbers, target.begin());
-  });
+  return guarded([&] { copy_column(column_of_kind(table, name, false).numbers, out, capacity); });
+}
+
+plateau_status plateau_table_get_codes(const plateau_table* table, const char* name, int32_t* out,
+                                       int64_t capacity) {
+  return guarded([&] { copy_column(column_of_kind(table, name, true).codes, out, capacity); });
 }
 
 plateau_status plateau_table_get_text(const plateau_table* table, const char* name, int64_t row,

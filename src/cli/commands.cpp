@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <filesystem>
 #include <iostream>
 #include <utility>
@@ -22,10 +23,26 @@ Options make_options(const std::map<std::string, std::string>& values, ProgressB
   return options;
 }
 
+std::string read_standard_input() {
+  std::string text;
+  std::vector<char> piece(std::size_t{1} << 20U);
+  while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), stdin))
+    text.append(piece.data(), count);
+  if (std::ferror(stdin) != 0) throw Error(PLATEAU_ERROR_FILE, "Cannot read standard input.");
+  return text;
+}
+
+bool is_same_file(const std::string& one, const std::string& other) {
+  std::error_code no_such_file;
+  return std::filesystem::equivalent(std::u8string(one.begin(), one.end()),
+                                     std::u8string(other.begin(), other.end()), no_such_file);
+}
+
 Table read_data(const Arguments& arguments, ProgressBar& bar) {
   if (arguments.data_path.empty()) return {};
-  const std::string path = arguments.data_path == "-" ? "/dev/stdin" : arguments.data_path;
-  return Table::read_csv(path, make_options(arguments.reading, bar));
+  const Options options = make_options(arguments.reading, bar);
+  if (arguments.data_path != "-") return Table::read_csv(arguments.data_path, options);
+  return Table::parse_csv(read_standard_input(), options);
 }
 
 /// JSON carries the warnings beside the result. Other formats leave them to standard error.
@@ -63,11 +80,10 @@ Model load_model(const Arguments& arguments) {
 }
 
 void make_model(Model (*make)(const Table&, const Options&), const Arguments& arguments) {
-  std::error_code no_such_file;
   const auto life_table = arguments.options.find("life_table");
-  if (std::filesystem::equivalent(arguments.save_path, arguments.data_path, no_such_file) ||
+  if (is_same_file(arguments.save_path, arguments.data_path) ||
       (life_table != arguments.options.end() &&
-       std::filesystem::equivalent(arguments.save_path, life_table->second, no_such_file))) {
+       is_same_file(arguments.save_path, life_table->second))) {
     throw Error(PLATEAU_ERROR_FILE,
                 "--save names the data file. Choose another name for the model.");
   }

@@ -1,6 +1,7 @@
 // The plateau command. Its flags and their help come from the library's option records.
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <filesystem>
 #include <iostream>
 
 #include "cli/commands.hpp"
@@ -152,7 +153,7 @@ std::string explain_extras(const CLI::App& app, const CLI::ExtrasError& error) {
   return error.what() + std::string(". Put quotes around a formula that holds spaces.");
 }
 
-int run(int argc, char** argv) {
+int parse_and_run(std::vector<std::string> words) {
   Arguments arguments;
   CLI::App app("Cure models: survival analysis where some patients never have the event.",
                "plateau");
@@ -160,7 +161,8 @@ int run(int argc, char** argv) {
   app.require_subcommand(1);
   add_commands(app, arguments);
   try {
-    app.parse(argc, argv);
+    std::ranges::reverse(words);  // as CLI11 takes them
+    app.parse(words);
   } catch (const CLI::ExtrasError& error) {
     print_message("plateau: " + explain_extras(app, error));
     return kBadUsage;
@@ -172,14 +174,27 @@ int run(int argc, char** argv) {
   return kFailed;
 }
 
+template <class Character>
+int run(int argc, Character** argv) {
+  try {
+    std::vector<std::string> words;
+    for (int i = 1; i < argc; ++i) {
+      const std::u8string word = std::filesystem::path(argv[i]).u8string();
+      words.emplace_back(word.begin(), word.end());
+    }
+    return parse_and_run(std::move(words));
+  } catch (const std::exception& error) {
+    print_message(std::string("plateau: ") + error.what());
+    return kFailed;
+  }
+}
+
 }  // namespace
 }  // namespace plateau::cli
 
-int main(int argc, char** argv) {
-  try {
-    return plateau::cli::run(argc, argv);
-  } catch (const std::exception& error) {
-    plateau::cli::print_message(std::string("plateau: ") + error.what());
-    return plateau::cli::kFailed;
-  }
-}
+#ifdef _WIN32
+// Only the wide arguments hold every character.
+int wmain(int argc, wchar_t** argv) { return plateau::cli::run(argc, argv); }
+#else
+int main(int argc, char** argv) { return plateau::cli::run(argc, argv); }
+#endif

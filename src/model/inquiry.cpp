@@ -116,7 +116,7 @@ void Inquiry::read_questions(OptionReader& options) {
     if (arguments.empty())
       fail(Fault::option, "Quantity ", quantity->name, " needs option times, such as 1,5.");
   } else {
-    arguments = {kMissing};
+    arguments.assign(1, kMissing);
   }
   for (const double argument : arguments) {
     Question& question = questions.emplace_back(common);
@@ -158,7 +158,7 @@ void Inquiry::read_history(OptionReader& options) {
   if (!(*time >= 0 && *time <= kMaxMagnitude))
     fail(Fault::option, "Option survived cannot be ", survived, ": a time is not negative.");
   for (Question& question : questions) question.survived = model->latency->moment(*time);
-  if (is_its_argument) arguments = {*time};
+  if (is_its_argument) arguments.assign(1, *time);
 }
 
 Question Inquiry::question_for(std::size_t index, const double* patient) const {

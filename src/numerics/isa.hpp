@@ -35,7 +35,7 @@ Isa choose_isa(bool simd);
 #ifdef PLATEAU_HAS_AVX2
 #define PLATEAU_DISPATCH(isa, function) ((isa) == Isa::avx2 ? function<Isa::avx2> : function<Isa::portable>)
 #else
-#define PLATEAU_DISPATCH(isa, function) (static_cast<void>(isa), function<Isa::portable>)
+#define PLATEAU_DISPATCH(isa, function) (static_cast<void>(isa), *&function<Isa::portable>)
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

@@ -1,5 +1,6 @@
 #include "numerics/natural_spline.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "numerics/matrix.hpp"
@@ -13,9 +14,8 @@ using Cubic = std::array<double, kOrder>;
 /// Every cubic B-spline on one knot interval, as a polynomial in the distance from its left end.
 /// This is the Cox-de Boor recursion with polynomials in place of values.
 std::vector<Cubic> b_splines_on(std::span<const double> knots, std::size_t interval) {
-  std::vector<double> t(kOrder - 1, knots.front());
-  t.insert(t.end(), knots.begin(), knots.end());
-  t.insert(t.end(), kOrder - 1, knots.back());
+  std::vector<double> t(knots.size() + 2 * (kOrder - 1), knots.back());
+  std::ranges::copy(knots, std::fill_n(t.begin(), kOrder - 1, knots.front()));
   const double origin = knots[interval];
 
   std::vector<Cubic> splines(t.size() - 1);

@@ -1,25 +1,18 @@
 #include "support/files.hpp"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <system_error>
 
 #include "support/error.hpp"
+#include "support/native_file.hpp"
 
 namespace plateau {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct CloseFile {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
 
 [[noreturn]] void fail_to(std::string_view verb, const std::string& path, int cause = errno) {
   fail(Fault::file, "Cannot ", verb, " \"", path, "\": ", std::generic_category().message(cause),
@@ -28,8 +21,10 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 
 constexpr std::size_t kPieceBytes = std::size_t{8} << 20U;
 
+fs::path path_of(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+
 File open_to_read(const std::string& path) {
-  File file(std::fopen(path.c_str(), "rbe"));
+  File file = open_file(path_of(path));
   if (!file) fail_to("read", path);
   return file;
 }
@@ -37,16 +32,17 @@ File open_to_read(const std::string& path) {
 /// A new file beside `target` that is removed again unless it is renamed.
 class Draft {
  public:
-  explicit Draft(const fs::path& target) {
+  Draft(const fs::path& target, const std::string& name) {
     auto number = std::chrono::steady_clock::now().time_since_epoch().count();
     while (true) {
       path_ = target.parent_path() / (".plateau-" + std::to_string(number++));
-      file_.reset(std::fopen(path_.c_str(), "wbxe"));  // x: never someone else's file
+      file_ = create_file(path_);
       if (file_) return;
-      if (errno != EEXIST) fail_to("write", target.string());
+      if (errno != EEXIST) fail_to("write", name);
     }
   }
   ~Draft() {
+    file_.reset();
     std::error_code ignored;
     if (!renamed_) fs::remove(path_, ignored);
   }
@@ -55,11 +51,16 @@ class Draft {
 
   const fs::path& path() const { return path_; }
 
-  bool write_and_rename(std::string_view contents, const fs::path& target) {
-    renamed_ = std::fwrite(contents.data(), 1, contents.size(), file_.get()) == contents.size() &&
-               std::fflush(file_.get()) == 0 && fsync(fileno(file_.get())) == 0 &&
-               std::rename(path_.c_str(), target.c_str()) == 0;
-    return renamed_;
+  std::error_code write_and_rename(std::string_view contents, const fs::path& target) {
+    if (std::fwrite(contents.data(), 1, contents.size(), file_.get()) != contents.size() ||
+        !flush_to_disk(file_)) {
+      return {errno, std::generic_category()};
+    }
+    file_.reset();  // Windows renames no open file
+    std::error_code error;
+    fs::rename(path_, target, error);
+    renamed_ = !error;
+    return error;
   }
 
  private:
@@ -77,14 +78,14 @@ Buffer<char> read_file(const std::string& path, Job& job, std::size_t most_bytes
     }
   };
   std::error_code is_pipe_or_absent;
-  const std::size_t size = fs::file_size(path, is_pipe_or_absent);
+  const std::size_t size = fs::file_size(path_of(path), is_pipe_or_absent);
   if (!is_pipe_or_absent) {
     check_size(size);
     Buffer<char> contents(size);
     job.for_ranges(size, kPieceBytes, [&](Range piece) {
       const File file = open_to_read(path);
       errno = EIO;  // what a file that shrinks meanwhile reports
-      if (fseeko(file.get(), static_cast<off_t>(piece.begin), SEEK_SET) != 0 ||
+      if (!seek(file, piece.begin) ||
           std::fread(&contents[piece.begin], 1, piece.size(), file.get()) != piece.size()) {
         fail_to("read", path);
       }
@@ -106,15 +107,16 @@ Buffer<char> read_file(const std::string& path, Job& job, std::size_t most_bytes
 
 void replace_file(const std::string& path, std::string_view contents) {
   std::error_code error;
-  const fs::file_status old = fs::status(path, error);
+  const fs::file_status old = fs::status(path_of(path), error);
   if (fs::exists(old) && !fs::is_regular_file(old)) {
     fail(Fault::file, "Cannot write \"", path, "\": it is not an ordinary file.");
   }
   // Replace the file behind a link, not the link.
-  const fs::path target = fs::exists(old) ? fs::canonical(path, error) : fs::path(path);
-  Draft draft(target);
+  const fs::path target = fs::exists(old) ? fs::canonical(path_of(path), error) : path_of(path);
+  Draft draft(target, path);
   if (fs::exists(old)) fs::permissions(draft.path(), old.permissions(), error);
-  if (!draft.write_and_rename(contents, target)) fail_to("write", path);
+  error = draft.write_and_rename(contents, target);
+  if (error) fail_to("write", path, error.default_error_condition().value());
 }
 
 }  // namespace plateau

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <plateau/plateau.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int failures = 0;
@@ -55,6 +56,7 @@ static void check_table(const plateau_table* data) {
   int32_t is_text = 0;
   const char* text = "";
   double values[10];
+  int32_t codes[10] = {0};
   OK(plateau_table_column_count(data, &count));
   EXPECT(count == 3);
   OK(plateau_table_row_count(data, &count));
@@ -69,6 +71,10 @@ static void check_table(const plateau_table* data) {
   MISUSE(plateau_table_get_numbers(data, "time", values, 9));
   MISUSE(plateau_table_get_numbers(data, "arm", values, 10));
   MISUSE(plateau_table_row_count(data, NULL));
+  OK(plateau_table_get_codes(data, "arm", codes, 10));
+  EXPECT(codes[0] == codes[4] && codes[0] != codes[5]);
+  MISUSE(plateau_table_get_codes(data, "arm", codes, 9));
+  MISUSE(plateau_table_get_codes(data, "time", codes, 10));
 }
 
 static void check_scorer(const plateau_model* model) {
@@ -94,6 +100,80 @@ static void check_scorer(const plateau_model* model) {
   plateau_scorer_free(scorer);
 }
 
+static void check_fields(const plateau_model* model) {
+  const char* const names[] = {"note", "arm"};
+  const char* fields[] = {NULL, "b"};
+  plateau_scorer* scorer = NULL;
+  double arm = 0;
+  OK(plateau_scorer_create(model, NULL, &scorer));
+  OK(plateau_scorer_read_fields(scorer, names, fields, 2, &arm, 1));
+  EXPECT(arm == 1);
+  fields[1] = NULL;
+  OK(plateau_scorer_read_fields(scorer, names, fields, 2, &arm, 1));
+  EXPECT(isnan(arm));
+  EXPECT(plateau_scorer_read_fields(scorer, names, fields, 1, &arm, 1) == PLATEAU_ERROR_DATA);
+  MISUSE(plateau_scorer_read_fields(scorer, names, fields, 2, &arm, 2));
+  MISUSE(plateau_scorer_read_fields(scorer, names, NULL, 2, &arm, 1));
+  plateau_scorer_free(scorer);
+}
+
+/* The name is Greek, Chinese and an emoji. Saving twice replaces the first file. */
+static void check_files(const plateau_model* model) {
+  const char* path = "\xCE\xB1\xE6\xB2\xBB\xF0\x9F\xA9\xBA.json";
+  plateau_model* loaded = NULL;
+  OK(plateau_model_save(model, path));
+  OK(plateau_model_save(model, path));
+  OK(plateau_model_load(path, &loaded));
+  check_scorer(loaded);
+  plateau_model_free(loaded);
+  EXPECT(plateau_model_save(model, "no such folder/model.json") == PLATEAU_ERROR_FILE);
+  EXPECT(plateau_model_load("no such file", &loaded) == PLATEAU_ERROR_FILE);
+}
+
+static double fitted_slope(const plateau_table* data, const char* family, const char* name,
+                           const char* value) {
+  plateau_options* options = NULL;
+  plateau_model* model = NULL;
+  plateau_table* table = NULL;
+  double estimates[4] = {0};
+  OK(plateau_options_create(&options));
+  OK(plateau_options_set(options, "incidence", "arm"));
+  OK(plateau_options_set(options, "latency_model", family));
+  OK(plateau_options_set(options, name, value));
+  OK(plateau_fit(data, options, &model));
+  OK(plateau_model_table(model, "coefficients", &table));
+  OK(plateau_table_get_numbers(table, "estimate", estimates, 4));
+  plateau_table_free(table);
+  plateau_model_free(model);
+  plateau_options_free(options);
+  return estimates[1];
+}
+
+/* Large enough for threads and SIMD to be used, on each platform that runs this client. */
+static void check_large_fits(const plateau_model* truth, const plateau_table* data) {
+  const char* const families[] = {"cox", "weibull", "lognormal"};
+  plateau_options* options = NULL;
+  plateau_table* arms = NULL;
+  plateau_table* simulated = NULL;
+  const char* arm[] = {"", ""};
+  OK(plateau_table_get_text(data, "arm", 0, &arm[0]));
+  OK(plateau_table_get_text(data, "arm", 9, &arm[1]));
+  OK(plateau_table_create(&arms));
+  OK(plateau_table_add_text(arms, "arm", arm, 2));
+  OK(plateau_options_create(&options));
+  OK(plateau_options_set_integer(options, "rows", 60000));
+  OK(plateau_simulate(truth, arms, options, &simulated));
+  for (int i = 0; i < 3; ++i) {
+    const double slope = fitted_slope(simulated, families[i], "threads", "4");
+    EXPECT(fabs(slope - 2 * log(0.4 / 0.6)) < 0.06); /* 3.6 standard errors */
+    EXPECT(slope == fitted_slope(simulated, families[i], "threads", "1"));
+    EXPECT(fabs(slope - fitted_slope(simulated, families[i], "simd", "false")) < 1e-8);
+  }
+  plateau_table_free(simulated);
+  plateau_table_free(arms);
+  plateau_options_free(options);
+}
+
 int main(void) {
   plateau_table* data = make_data();
   plateau_table* result = NULL;
@@ -102,7 +182,8 @@ int main(void) {
   plateau_text* saved = NULL;
   double cure[10] = {0};
 
-  EXPECT(thread_count() == 1); /* OpenBLAS has started no worker */
+  const int threads = thread_count(); /* OpenBLAS has started no worker; an emulator may have */
+  EXPECT(threads == 1 || getenv("PLATEAU_EMULATED") != NULL); /* NOLINT(concurrency-mt-unsafe) */
   EXPECT(strcmp(plateau_version(), PLATEAU_VERSION) == 0);
   check_table(data);
 
@@ -129,6 +210,9 @@ int main(void) {
   OK(plateau_table_get_numbers(result, "estimate", cure, 10));
   EXPECT(fabs(cure[0] - 0.4) < 1e-9 && fabs(cure[9] - 0.6) < 1e-9);
   check_scorer(model);
+  check_fields(model);
+  check_files(model);
+  check_large_fits(model, data);
 
   plateau_text_free(saved);
   plateau_table_free(result);
@@ -140,7 +224,7 @@ int main(void) {
   plateau_options_free(NULL);
   plateau_model_free(NULL);
   plateau_scorer_free(NULL);
-  EXPECT(thread_count() == 1);
+  EXPECT(thread_count() == threads);
   printf("%d checks failed\n", failures);
   return failures != 0;
 }

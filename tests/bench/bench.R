@@ -84,6 +84,29 @@ predicting <- function() {
   }
 }
 
+languages <- function() {
+  commands <- list(Fortran = "build/release/bin/plateau_timer_fortran",
+                   Java = c("java", "-cp", "build/release/lib/plateau.jar:build/release/java/timer.jar", "Timer"),
+                   "C#" = c(Sys.getenv("PLATEAU_DOTNET", "dotnet"), "build/release/csharp/timer/Timer.dll"))
+  beside_c <- function(label, task, path, question, target, unit = "ms", names = base::names(commands)) {
+    for (name in names) {
+      in_c <- function() timer(if (task == "records") "predict" else task, path, both_parts, "--", question)[1]
+      in_language <- function() timer(commands[[name]][-1], task, path, both_parts, "--", question, program = commands[[name]][1])
+      # In turns, so that a busy moment falls on both alike.
+      seconds <- apply(replicate(3, c(in_language(), in_c())), 1, median)
+      report(paste0(name, ", ", label), seconds[1], seconds[2], "C", target, unit)
+    }
+  }
+  for (rows in c(300, 1e5)) {
+    path <- write_data(simulate_design(rows))
+    target <- if (rows == 1e5) 1.1 else NA
+    beside_c(sprintf("fit, %g rows", rows), "fit", path, NULL, target)
+    beside_c(sprintf("survival with intervals, %g rows", rows), "predict", path, "times=2", target)
+  }
+  beside_c("the same as records", "records", path, "times=2", NA, names = c("Java", "C#"))
+  beside_c("one patient's cure probability", "score", write_data(simulate_design(1e4)), NULL, 5, "ns")
+}
+
 # A cure peer runs only if it is already installed. Otherwise its recorded time stands in.
 peer_seconds <- function(package, recorded, task) {
   if (requireNamespace(package, quietly = TRUE)) return(list(median_seconds(task), package))
@@ -112,6 +135,6 @@ cure_peers <- function() {
 }
 
 sections <- commandArgs(trailingOnly = TRUE)
-if (length(sections) == 0) sections <- c("standard", "parametric", "shapes", "reading", "predicting", "cure_peers")
+if (length(sections) == 0) sections <- c("standard", "parametric", "shapes", "reading", "predicting", "languages", "cure_peers")
 cat(sprintf("%-50s %15s %22s %8s  %s\n", "", "plateau", "against", "ratio", "target"))
 for (section in sections) get(section)()
