@@ -2,7 +2,6 @@
 # All are header-only except OpenBLAS.
 
 add_library(plateau_dependencies INTERFACE)
-target_link_libraries(plateau_dependencies INTERFACE pthread)
 target_compile_definitions(plateau_dependencies INTERFACE EIGEN_MPL2_ONLY)
 
 # Each library's folder is linked into one of our own. Naming /usr/include instead would give a
@@ -45,6 +44,8 @@ if(PLATEAU_USE_OPENBLAS)
   target_link_libraries(plateau_dependencies INTERFACE ${PLATEAU_OPENBLAS} m)
   target_compile_definitions(plateau_dependencies INTERFACE PLATEAU_HAS_OPENBLAS)
 endif()
+
+target_link_libraries(plateau_dependencies INTERFACE pthread)  # after OpenBLAS, which needs it
 
 # The C++ runtime goes inside each binary, so that a host's own, perhaps older, is never used.
 if(MINGW)

@@ -42,7 +42,7 @@ target_include_directories(plateau_internals PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 # A shared library that needs only the C runtime, and exports only what `exports` lists.
 function(plateau_seal target exports)
   target_link_options(${target} PRIVATE ${PLATEAU_STATIC_RUNTIME}
-    LINKER:--version-script=${exports} LINKER:--gc-sections)
+    LINKER:--version-script=${exports} LINKER:--gc-sections LINKER:--no-undefined)
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
 endfunction()
 
