@@ -61,7 +61,7 @@ else()
   set(merged ${CMAKE_CURRENT_BINARY_DIR}/plateau.o)
   add_custom_command(OUTPUT ${merged}
     COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -Wl,--force-group-allocation -o ${merged} ${objects}
-            $<$<BOOL:${PLATEAU_USE_OPENBLAS}>:${PLATEAU_OPENBLAS}> -Wl,-Bstatic -lstdc++ -lgcc
+            $<$<BOOL:${PLATEAU_USE_OPENBLAS}>:${PLATEAU_OPENBLAS}> -Wl,-Bstatic -lstdc++ -lgcc -lgcc_eh
     # "Unique" symbols resist the last step unless they are weakened first.
     COMMAND ${CMAKE_OBJCOPY} -w --weaken-symbol=_Z* ${merged}
     COMMAND ${CMAKE_OBJCOPY} -w --keep-global-symbol=plateau_* ${merged}

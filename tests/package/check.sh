@@ -22,10 +22,10 @@ cmake_consumers_agree() {
   for program in c cpp fortran static; do agrees "$1/from_$program"; done
 }
 
-# The command line of another platform gives each family's log-likelihood and estimates.
+# The command line of another platform gives the same estimates and standard errors.
 fits_agree() {
   for family in cox weibull lognormal gengamma spline; do
-    local fit=(fit nwtco.csv --time edrel --event rel --incidence "factor(histol) + age" --latency age
+    local fit=(fit nwtco.csv --time edrel --event rel --incidence "factor(stage)" --latency age
       --latency-model "$family" --format csv)
     paste -d, <(linux/bin/plateau "${fit[@]}" | cut -d, -f3,4) <("$@" "${fit[@]}" | cut -d, -f3,4) |
       awk -F, 'NR > 1 && (NF != 4 || ($1 - $3)^2 + ($2 - $4)^2 > 1e-12 * $2^2) { print; bad = 1 } END { exit bad || NR < 5 }'
