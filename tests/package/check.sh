@@ -27,7 +27,9 @@ fits_agree() {
   for family in cox weibull lognormal gengamma spline; do
     local fit=(fit nwtco.csv --time edrel --event rel --incidence "factor(stage)" --latency age
       --latency-model "$family" --format csv)
-    paste -d, <(linux/bin/plateau "${fit[@]}" | cut -d, -f3,4) <("$@" "${fit[@]}" | cut -d, -f3,4) |
+    linux/bin/plateau "${fit[@]}" | cut -d, -f3,4 >native.csv
+    "$@" "${fit[@]}" | cut -d, -f3,4 >other.csv
+    paste -d, native.csv other.csv |
       awk -F, 'NR > 1 && (NF != 4 || ($1 - $3)^2 + ($2 - $4)^2 > 1e-12 * $2^2) { print; bad = 1 } END { exit bad || NR < 5 }'
   done
 }
@@ -62,8 +64,8 @@ check_old_linux() {
   done
   # glibc 2.17 itself, loader and all, on a processor from before AVX.
   local tools=$checkout/build/tools/glibc-2.17
-  local old=$tools/x86_64-conda-linux-gnu/sysroot/lib64
-  local old_machine=(qemu-x86_64 -cpu Nehalem "$old/ld-linux-x86-64.so.2" --library-path "$old:linux/lib")
+  local root=$tools/x86_64-conda-linux-gnu/sysroot
+  local old_machine=(qemu-x86_64 -cpu Nehalem -L "$root" -E "LD_LIBRARY_PATH=$root/lib64:linux/lib")
   for library in libplateau.so libplateau.a; do
     "$tools/bin/x86_64-conda-linux-gnu-gcc" c_client.c -Ilinux/include "linux/lib/$library" -pthread -lm -o client
     PLATEAU_EMULATED=1 "${old_machine[@]}" ./client
