@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # A folder of src/ includes only itself and the folders before it. The command line includes none.
 set -euo pipefail
-order=(support table numerics design nonparametric distributions model estimators evaluation report api)
+order=(support table numerics design nonparametric resampling distributions model estimators evaluation report api)
 
 faults=0
 allowed=""

@@ -31,6 +31,12 @@ module plateau_c
       type(c_ptr), value :: first, second, third
       type(c_ptr), intent(out) :: out
     end function
+    integer(c_int) function analyses(model, data, name, options, out) bind(c)
+      import
+      type(c_ptr), value :: model, data, options
+      character(kind=c_char), intent(in) :: name(*)
+      type(c_ptr), intent(out) :: out
+    end function
     integer(c_int) function by_name(handle, name, out) bind(c)
       import
       type(c_ptr), value :: handle
@@ -77,6 +83,11 @@ module plateau_c
   procedure(from_three), bind(c, name="plateau_predict") :: c_predict
   procedure(from_three), bind(c, name="plateau_likelihood") :: c_likelihood
   procedure(from_three), bind(c, name="plateau_simulate") :: c_simulate
+  procedure(from_two), bind(c, name="plateau_model_with_replicates") :: c_model_with_replicates
+  procedure(from_three), bind(c, name="plateau_evaluate") :: c_evaluate
+  procedure(from_three), bind(c, name="plateau_report") :: c_report
+  procedure(analyses), bind(c, name="plateau_analyse") :: c_analyse
+  procedure(analyses), bind(c, name="plateau_plot") :: c_plot
   procedure(by_name), bind(c, name="plateau_table_format") :: c_table_format
   procedure(by_name), bind(c, name="plateau_model_table") :: c_model_table
   procedure(by_name), bind(c, name="plateau_model_summary") :: c_model_summary
@@ -252,6 +263,12 @@ module plateau_c
       real(c_double), intent(out) :: estimates(*)
       real(c_double), intent(out), optional :: lower(*), upper(*)
       integer(c_int32_t), intent(out), optional :: statuses(*)
+    end function
+    integer(c_int) function c_evaluate_pair(first, second, data, options, out) &
+        bind(c, name="plateau_evaluate_pair")
+      import
+      type(c_ptr), value :: first, second, data, options
+      type(c_ptr), intent(out) :: out
     end function
   end interface
 end module plateau_c

@@ -4,7 +4,7 @@
 !> program with its message, unless it is given the optional argument `status`. Free each table,
 !> options, model and scorer once; assignment copies the handle, not what it holds.
 module plateau
-  use plateau_models
+  use plateau_analyses
   implicit none
   private
 
@@ -12,6 +12,8 @@ module plateau
   public :: plateau_read_csv, plateau_parse_csv, plateau_describe_options
   public :: plateau_fit, plateau_specify, plateau_load, plateau_load_from_text
   public :: plateau_compare, plateau_likelihood_ratio, plateau_last_error, plateau_version
+  public :: plateau_analyse, plateau_plot, plateau_evaluate, plateau_evaluate_pair, plateau_report
+  public :: plateau_with_replicates
 
   !> The values of `status`. plateau.h says what each means.
   integer, parameter, public :: &

@@ -169,7 +169,7 @@ contains
     call copy_text(start, text)
   end function
 
-  !> Writes the table out as "text" (the default), "csv" or "json".
+  !> Writes the table out as "text" (the default), "markdown", "html", "csv" or "json".
   function format_table(table, format, status) result(text)
     class(plateau_table), intent(in) :: table
     character(*), intent(in), optional :: format

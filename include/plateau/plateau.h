@@ -201,7 +201,8 @@ PLATEAU_API plateau_status plateau_table_get_codes(const plateau_table* table, c
                                                    int32_t* out, int64_t capacity);
 
 /** Writes a table out.
- *  @param format  "text" (aligned and rounded), "csv" or "json" (an array of row objects). */
+ *  @param format  "text" (aligned), "markdown" or "html", all rounded for people; or "csv" or
+ *                 "json" (an array of row objects), in full. */
 PLATEAU_API plateau_status plateau_table_format(const plateau_table* table, const char* format,
                                                 plateau_text** out);
 
@@ -218,7 +219,7 @@ PLATEAU_API void plateau_model_free(plateau_model* model);
 
 /** Gives one of a model's results as a new table.
  *  @param name  "statistics", "coefficients", "cure_fraction", "warnings", "covariance",
- *               "cholesky", "profile", "baseline", "knots" or "inputs". */
+ *               "cholesky", "profile", "replicates", "baseline", "knots" or "inputs". */
 PLATEAU_API plateau_status plateau_model_table(const plateau_model* model, const char* name,
                                                plateau_table** out);
 
@@ -362,6 +363,49 @@ PLATEAU_API plateau_status plateau_likelihood(const plateau_model* model, const 
 PLATEAU_API plateau_status plateau_simulate(const plateau_model* model,
                                             const plateau_table* covariates,
                                             const plateau_options* options, plateau_table** out);
+
+/* ---- Analyses, validation and reports -------------------------------------------------------- */
+
+/** Runs one of the analyses that docs/analyses.md lists, such as "kaplan_meier", "effects_table",
+ *  "residuals" or "trial_design". The options inherit those of the model's fit.
+ *  @param model, data  Either may be NULL if the analysis does not need it. A table with no
+ *                      columns counts as NULL.
+ *  @return PLATEAU_ERROR_ARGUMENT for an unknown name, PLATEAU_ERROR_OPTION if the analysis does
+ * not suit the model or the options, PLATEAU_ERROR_DATA, PLATEAU_ERROR_FIT, PLATEAU_ERROR_LIMIT or
+ * PLATEAU_CANCELLED, here and in the next four functions. */
+PLATEAU_API plateau_status plateau_analyse(const plateau_model* model, const plateau_table* data,
+                                           const char* name, const plateau_options* options,
+                                           plateau_table** out);
+
+/** Draws an analysis as SVG. The same arguments to plateau_analyse give the plot's data. */
+PLATEAU_API plateau_status plateau_plot(const plateau_model* model, const plateau_table* data,
+                                        const char* name, const plateau_options* options,
+                                        plateau_text** out);
+
+/** Measures how well a model predicts `data`, giving a row for each metric and time, with the
+ * columns metric, time, estimate, lower, upper, se, n, dropped and note. A metric that is undefined
+ * is missing, and its note says why. Option folds or bootstrap validates it by refitting. */
+PLATEAU_API plateau_status plateau_evaluate(const plateau_model* model, const plateau_table* data,
+                                            const plateau_options* options, plateau_table** out);
+
+/** As plateau_evaluate, for the first model's metrics less the second's, on the rows that both can
+ *  score. It adds the columns p, first and second. */
+PLATEAU_API plateau_status plateau_evaluate_pair(const plateau_model* first,
+                                                 const plateau_model* second,
+                                                 const plateau_table* data,
+                                                 const plateau_options* options,
+                                                 plateau_table** out);
+
+/** Writes the analyses of a model and its data as one self-contained HTML page. */
+PLATEAU_API plateau_status plateau_report(const plateau_model* model, const plateau_table* data,
+                                          const plateau_options* options, plateau_text** out);
+
+/** Copies a model, adding a table from its analysis "bootstrap" to any replicates that it has.
+ * Ranges that were run apart and added in any order give the very intervals of one run.
+ *  @return PLATEAU_ERROR_DATA if they are another model's. */
+PLATEAU_API plateau_status plateau_model_with_replicates(const plateau_model* model,
+                                                         const plateau_table* replicates,
+                                                         plateau_model** out);
 
 #ifdef __cplusplus
 }

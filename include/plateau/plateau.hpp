@@ -242,7 +242,7 @@ class Table {
     for (std::size_t row = 0; row < values.size(); ++row) values[row] = text(name, row);
     return values;
   }
-  /// Writes the table out as text (aligned and rounded, the default), csv or json.
+  /// Writes the table out as text (aligned and rounded, the default), markdown, html, csv or json.
   std::string format(const std::string& format = "text") const {
     return detail::get_text(plateau_table_format, handle(), detail::c_text(format));
   }
@@ -305,7 +305,7 @@ class Model {
   }
 
   /// One of the model's results: statistics, coefficients, cure_fraction, warnings, covariance,
-  /// cholesky, profile, baseline, knots or inputs.
+  /// cholesky, profile, replicates, baseline, knots or inputs.
   Table table(const std::string& name) const {
     return detail::get_table(plateau_model_table, handle(), detail::c_text(name));
   }
@@ -338,6 +338,36 @@ class Model {
     return detail::get_table(plateau_simulate, handle(), covariates.handle(), options.handle());
   }
 
+  /// Measures how well the model predicts the given rows: a row for each metric and time.
+  Table evaluate(const Table& data, const Options& options = Options()) const {
+    return detail::get_table(plateau_evaluate, handle(), data.handle(), options.handle());
+  }
+  /// Runs an analysis of the model and the rows, such as effects_table, residuals or bootstrap.
+  Table analyse(const std::string& name, const Table& data,
+                const Options& options = Options()) const {
+    return detail::get_table(plateau_analyse, handle(), data.handle(), detail::c_text(name),
+                             options.handle());
+  }
+  /// Draws such an analysis as SVG, such as fit, calibration or nomogram.
+  std::string plot(const std::string& name, const Table& data,
+                   const Options& options = Options()) const {
+    return detail::get_text(plateau_plot, handle(), data.handle(), detail::c_text(name),
+                            options.handle());
+  }
+  /// Writes every analysis of the model and the rows as one self-contained HTML page.
+  std::string report(const Table& data, const Options& options = Options()) const {
+    return detail::get_text(plateau_report, handle(), data.handle(), options.handle());
+  }
+  /// Copies the model, adding a table from its analysis bootstrap to any replicates that it has.
+  Model with_replicates(const Table& replicates) const {
+    return Model(
+        detail::get<plateau_model*>(plateau_model_with_replicates, handle(), replicates.handle()));
+  }
+  /// The size or power of a trial whose control arm follows this model of historical data.
+  Table design_trial(const Options& options) const {
+    return detail::get_table(plateau_analyse, handle(), nullptr, "trial_design", options.handle());
+  }
+
   const plateau_model* handle() const { return handle_.get(); }
 
  private:
@@ -352,6 +382,33 @@ inline Table compare(const Table& data, const Options& options = Options()) {
 /// Tests a model against a larger one that holds it, fitted to the same rows.
 inline Table likelihood_ratio(const Model& smaller, const Model& larger) {
   return detail::get_table(plateau_likelihood_ratio, smaller.handle(), larger.handle());
+}
+
+/// The first model's metrics less the second's, with intervals, on the rows that both can score.
+inline Table evaluate_pair(const Model& first, const Model& second, const Table& data,
+                           const Options& options = Options()) {
+  return detail::get_table(plateau_evaluate_pair, first.handle(), second.handle(), data.handle(),
+                           options.handle());
+}
+
+/// Runs an analysis that needs no model, such as kaplan_meier, follow_up, cohort_table or
+/// screening.
+inline Table analyse(const std::string& name, const Table& data,
+                     const Options& options = Options()) {
+  return detail::get_table(plateau_analyse, nullptr, data.handle(), detail::c_text(name),
+                           options.handle());
+}
+
+/// Draws kaplan_meier or cumulative_incidence as SVG.
+inline std::string plot(const std::string& name, const Table& data,
+                        const Options& options = Options()) {
+  return detail::get_text(plateau_plot, nullptr, data.handle(), detail::c_text(name),
+                          options.handle());
+}
+
+/// The size or power of a two-arm trial under the proportional-hazards mixture cure model.
+inline Table design_trial(const Options& options) {
+  return detail::get_table(plateau_analyse, nullptr, nullptr, "trial_design", options.handle());
 }
 
 /// Lists every option with its type, default and help.

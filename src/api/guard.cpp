@@ -68,12 +68,13 @@ const Options& options_or_defaults(const plateau_options* options) {
   return options == nullptr ? kDefaults : options->options;
 }
 
-Format checked_format(const char* format) {
+Format checked_format(const char* format, std::string_view others) {
   const std::string name = lower_case(required_text(format, "format"));
   if (name == "text") return Format::text;
   if (name == "csv") return Format::csv;
   if (name == "json") return Format::json;
-  fail(Fault::argument, "The format cannot be ", in_quotes(name), ": it is text, csv or json.");
+  fail(Fault::argument, "The format cannot be ", in_quotes(name), ": it is text, csv", others,
+       " or json.");
 }
 
 }  // namespace plateau

@@ -56,6 +56,7 @@ std::span<T> required_array(T* values, int64_t count, std::string_view name) {
 const Options& options_or_defaults(const plateau_options* options);
 
 enum class Format { text, csv, json };
-Format checked_format(const char* format);
+/// `others` lists, for the message, any more that the caller has already looked for.
+Format checked_format(const char* format, std::string_view others = "");
 
 }  // namespace plateau

@@ -8,12 +8,18 @@
 #include "estimators/fit_report.hpp"
 #include "estimators/parametric/fit.hpp"
 #include "estimators/parametric/setup.hpp"
+#include "evaluation/cohort.hpp"
 #include "evaluation/compare.hpp"
+#include "evaluation/description.hpp"
 #include "evaluation/simulate.hpp"
+#include "evaluation/trial_design.hpp"
+#include "evaluation/validation.hpp"
 #include "model/cohorts.hpp"
 #include "model/inquiry.hpp"
 #include "model/predict.hpp"
 #include "numerics/newton.hpp"
+#include "report/html_report.hpp"
+#include "resampling/resampler.hpp"
 #include "support/random.hpp"
 #include "table/csv_layout.hpp"
 
@@ -23,15 +29,19 @@ namespace {
 /// In the order that help and the manual show them.
 // clang-format off
 constexpr std::array kOptions{
-    &kTime, &kEvent, &kEventValues, &kCensorValues, &kWeight, &kEntry, &kTimeUpper, &kCluster,
+    &kTime, &kEvent, &kEventValues, &kCensorValues, &kWeight, &kEntry, &kTimeUpper, &kCluster, &kId,
     &kIncidence, &kLatency, &kReference, &kStructure, &kLink, &kLatencyModel,
     &kAncillary, &kTimeVarying, &kDf, &kKnots, &kFixed, &kStart, &kProfile, &kSampleSize,
-    &kIncidenceModel, &kMethod, &kPenalty, &kBootstrap, &kMaxIterations,
+    &kIncidenceModel, &kMethod, &kPenalty, &kBootstrap, &kFirstReplicate, &kStratify,
+    &kMaxIterations,
     &kExpectedHazard, &kLifeTable, &kLifeTableRate, &kRateUnit, &kTimeUnit, &kDaysPerYear,
     &kAge, &kAgeUnit, &kDiagnosis, &kSex, &kMortalityMultiplier,
     &kQuantity, &kTimes, &kProbabilities, &kSurvived, &kHorizon, &kDiscount, &kCuredAfter,
     &kBackground, &kAverage, &kBy, &kContrast, &kIntervals, &kLevel,
     &kLatencyModels, &kStructures, &kRows, &kFollowUp, &kAccrual, &kDropout, &kDraws,
+    &kValidation, &kFolds, &kVariables, &kCompetingValues, &kTitle,
+    &kControlCure, &kControlRate, &kControlShape, &kCureOddsRatio, &kHazardRatio, &kMinimumFollowUp,
+    &kAccrualShape, &kAllocation, &kAlpha, &kPower, &kPatients, &kSimulations,
     &kSeparator, &kDecimal, &kSeed, &kThreads, &kSimd};
 // clang-format on
 
@@ -41,7 +51,8 @@ std::string type_name(const Option& option) {
 }
 
 std::string call_names(const Option& option) {
-  constexpr std::array kNames{"read", "fit", "predict", "compare", "simulate", "draw"};
+  constexpr std::array kNames{"read",     "fit",  "predict", "compare",
+                              "simulate", "draw", "analyse", "design"};
   std::vector<std::string> names;
   for (unsigned bit = 0; bit < kNames.size(); ++bit) {
     if ((option.calls & (1U << bit)) != 0) names.emplace_back(kNames[bit]);

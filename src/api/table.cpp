@@ -2,6 +2,7 @@
 
 #include "api/guard.hpp"
 #include "table/csv_reader.hpp"
+#include "table/markup.hpp"
 #include "table/table_writer.hpp"
 
 using namespace plateau;
@@ -147,7 +148,10 @@ plateau_status plateau_table_format(const plateau_table* table, const char* form
                                     plateau_text** out) {
   return create(out, [&] {
     const Table& source = required(table, "table").table;
-    const Format chosen = checked_format(format);
+    const std::string name = lower_case(required_text(format, "format"));
+    if (name == "markdown") return to_markdown(source);
+    if (name == "html") return to_html(source);
+    const Format chosen = checked_format(format, ", markdown, html");
     if (chosen == Format::text) return to_text(source);
     return chosen == Format::csv ? to_csv(source) : to_json(source);
   });

@@ -1,77 +1,13 @@
 #include "cli/commands.hpp"
 
-#include <algorithm>
-#include <cstdio>
-#include <filesystem>
 #include <iostream>
 #include <utility>
 #include <vector>
 
-#include "cli/progress_bar.hpp"
-#include "plateau/plateau.hpp"
+#include "cli/input_output.hpp"
 
 namespace plateau::cli {
 namespace {
-
-Options make_options(const std::map<std::string, std::string>& values, ProgressBar& bar) {
-  Options options;
-  for (const auto& [name, value] : values) options.set(name, value);
-  options.set_progress([&bar](const char* stage, double fraction) {
-    bar.show(stage, fraction);
-    return true;
-  });
-  return options;
-}
-
-std::string read_standard_input() {
-  std::string text;
-  std::vector<char> piece(std::size_t{1} << 20U);
-  while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), stdin))
-    text.append(piece.data(), count);
-  if (std::ferror(stdin) != 0) throw Error(PLATEAU_ERROR_FILE, "Cannot read standard input.");
-  return text;
-}
-
-bool is_same_file(const std::string& one, const std::string& other) {
-  std::error_code no_such_file;
-  return std::filesystem::equivalent(std::u8string(one.begin(), one.end()),
-                                     std::u8string(other.begin(), other.end()), no_such_file);
-}
-
-Table read_data(const Arguments& arguments, ProgressBar& bar) {
-  if (arguments.data_path.empty()) return {};
-  const Options options = make_options(arguments.reading, bar);
-  if (arguments.data_path != "-") return Table::read_csv(arguments.data_path, options);
-  return Table::parse_csv(read_standard_input(), options);
-}
-
-/// JSON carries the warnings beside the result. Other formats leave them to standard error.
-void print_table(const std::string& name, const Table& table, const Table& warnings,
-                 const std::string& format) {
-  if (format == "json") {
-    std::cout << "{\n\"" << name << "\": " << table.format("json");
-    if (name != "warnings") std::cout << ",\n\"warnings\": " << warnings.format("json");
-    std::cout << "\n}\n";
-    return;
-  }
-  const std::vector<std::string> codes = warnings.texts("code");
-  const std::vector<std::string> messages = warnings.texts("message");
-  for (std::size_t i = 0; i < codes.size() && name != "warnings"; ++i) {
-    print_message("Warning (" + codes[i] + "): " + messages[i]);
-  }
-  std::cout << table.format(format);
-}
-
-void print_model(const Model& model, const Arguments& arguments) {
-  const bool whole =
-      arguments.table.empty() || (arguments.table == "statistics" && arguments.format == "json");
-  if (whole && arguments.format != "csv") {
-    std::cout << model.summary(arguments.format);
-    return;
-  }
-  const std::string name = whole ? "coefficients" : arguments.table;
-  print_table(name, model.table(name), model.table("warnings"), arguments.format);
-}
 
 Model load_model(const Arguments& arguments) {
   Model model = Model::load(arguments.model_path);
@@ -80,13 +16,7 @@ Model load_model(const Arguments& arguments) {
 }
 
 void make_model(Model (*make)(const Table&, const Options&), const Arguments& arguments) {
-  const auto life_table = arguments.options.find("life_table");
-  if (is_same_file(arguments.save_path, arguments.data_path) ||
-      (life_table != arguments.options.end() &&
-       is_same_file(arguments.save_path, life_table->second))) {
-    throw Error(PLATEAU_ERROR_FILE,
-                "--save names the data file. Choose another name for the model.");
-  }
+  refuse_to_overwrite_data("--save", arguments.save_path, arguments);
   ProgressBar bar(arguments.progress);
   const Options options = make_options(arguments.options, bar);
   const Model model = make(read_data(arguments, bar), options);
@@ -105,18 +35,7 @@ void apply_model(const std::string& name, Table (Model::*apply)(const Table&, co
   print_table(name, result, model.table("warnings"), arguments.format);
 }
 
-Table no_warnings() {
-  Table table;
-  table.add_text("code", {}).add_text("message", {});
-  return table;
-}
-
 }  // namespace
-
-void print_message(std::string message) {
-  std::ranges::replace_if(message, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
-  std::cerr << message << '\n';
-}
 
 void run_fit(const Arguments& arguments) { make_model(Model::fit, arguments); }
 void run_specify(const Arguments& arguments) { make_model(Model::specify, arguments); }
@@ -140,7 +59,7 @@ void run_compare(const Arguments& arguments) {
 }
 
 void run_test(const Arguments& arguments) {
-  const Model larger = Model::load(arguments.larger_model_path);
+  const Model larger = Model::load(arguments.other_model_path);
   print_table("test", likelihood_ratio(load_model(arguments), larger), larger.table("warnings"),
               arguments.format);
 }

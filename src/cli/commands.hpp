@@ -10,7 +10,10 @@ namespace plateau::cli {
 struct Arguments {
   std::string data_path;
   std::string model_path;
-  std::string larger_model_path;
+  std::string other_model_path;
+  std::vector<std::string> replicate_paths;
+  std::string name;  ///< of an analysis
+  std::string output_path;
   std::vector<double> coefficients;
   std::string save_path;
   std::string table;
@@ -31,7 +34,11 @@ void run_likelihood(const Arguments& arguments);
 void run_simulate(const Arguments& arguments);
 void run_options(const Arguments& arguments);
 
-/// Prints to standard error with control characters blanked, so that data cannot steer a terminal.
-void print_message(std::string message);
+void run_evaluate(const Arguments& arguments);
+void run_analyse(const Arguments& arguments);
+void run_plot(const Arguments& arguments);
+void run_report(const Arguments& arguments);
+void run_design(const Arguments& arguments);
+void run_merge(const Arguments& arguments);
 
 }  // namespace plateau::cli

@@ -4,8 +4,7 @@
 #include <filesystem>
 #include <iostream>
 
-#include "cli/commands.hpp"
-#include "plateau/plateau.hpp"
+#include "cli/input_output.hpp"
 
 namespace plateau::cli {
 namespace {
@@ -54,7 +53,7 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
                       void (*run)(const Arguments&), Arguments& arguments) {
   CLI::App* command = app.add_subcommand(name, description);
   command->add_option("--format", arguments.format, "How to print the result.")
-      ->transform(CLI::IsMember({"text", "csv", "json"}, CLI::ignore_case))
+      ->transform(CLI::IsMember({"text", "csv", "json", "markdown", "html"}, CLI::ignore_case))
       ->capture_default_str();
   command->callback([run, &arguments] { run(arguments); });
   return *command;
@@ -72,7 +71,7 @@ void add_table_flag(CLI::App& command, Arguments& arguments) {
   command.add_option(
       "--table", arguments.table,
       "Print one table in place of the summary: statistics, coefficients, cure_fraction, "
-      "warnings, covariance, cholesky, profile, baseline, knots or inputs.");
+      "warnings, covariance, cholesky, profile, replicates, baseline, knots or inputs.");
 }
 
 /// The commands that make a model.
@@ -110,9 +109,57 @@ void add_appliers(CLI::App& app, Arguments& arguments) {
   }
 }
 
+/// The commands that analyse, validate and report.
+void add_analyses(CLI::App& app, Arguments& arguments) {
+  CLI::App& evaluate = add_command(app, "evaluate", "Measure how well a model predicts a CSV file.",
+                                   run_evaluate, arguments);
+  evaluate.add_option("--against", arguments.other_model_path,
+                      "Give the differences from this saved model's metrics.");
+  CLI::App& report = add_command(app, "report", "Write every analysis of a model as one HTML page.",
+                                 run_report, arguments);
+  for (CLI::App* command : {&evaluate, &report}) {
+    add_model(*command, arguments);
+    add_data(*command, arguments)->required();
+  }
+  CLI::App& analyse = add_command(
+      app, "analyse", "Run one analysis of data, of a model, or of both.", run_analyse, arguments);
+  CLI::App& plot = add_command(app, "plot", "Draw one analysis as SVG.", run_plot, arguments);
+  for (CLI::App* command : {&analyse, &plot}) {
+    command
+        ->add_option("name", arguments.name,
+                     "Such as kaplan_meier or nomogram. An unknown name lists them all.")
+        ->required();
+    add_data(*command, arguments);
+    command->add_option("--model", arguments.model_path, "A saved model.");
+  }
+  for (CLI::App* command : {&report, &plot}) {
+    command->remove_option(command->get_option("--format"));
+    command->add_option("--output", arguments.output_path,
+                        "Write to this file, not to standard output.");
+  }
+  for (CLI::App* command : {&evaluate, &report, &analyse, &plot})
+    add_library_flags(*command, "analyse", arguments);
+
+  CLI::App& design =
+      add_command(app, "design", "Find a trial's size or power.", run_design, arguments);
+  design.add_option("--model", arguments.model_path, "A saved model of historical data.");
+  add_library_flags(design, "design", arguments);
+
+  CLI::App& merge =
+      add_command(app, "merge", "Add bootstrap replicates to a model.", run_merge, arguments);
+  add_model(merge, arguments);
+  merge
+      .add_option("replicates", arguments.replicate_paths,
+                  "CSV files from plateau analyse bootstrap.")
+      ->required();
+  merge.add_option("--save", arguments.save_path, "Save the model to this file.");
+  add_table_flag(merge, arguments);
+}
+
 void add_commands(CLI::App& app, Arguments& arguments) {
   add_makers(app, arguments);
   add_appliers(app, arguments);
+  add_analyses(app, arguments);
 
   CLI::App& show = add_command(app, "show", "Print a saved model's results.", run_show, arguments);
   add_model(show, arguments);
@@ -126,7 +173,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App& test = add_command(
       app, "test", "Test a model against a larger one, by likelihood ratio.", run_test, arguments);
   add_model(test, arguments);
-  test.add_option("larger", arguments.larger_model_path, "A saved model that holds the first.")
+  test.add_option("larger", arguments.other_model_path, "A saved model that holds the first.")
       ->required();
 
   CLI::App& draw = add_command(app, "draw", "Draw coefficients for a sensitivity analysis.",

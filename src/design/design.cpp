@@ -62,6 +62,15 @@ std::vector<DesignColumn> multiply(const std::vector<DesignColumn>& columns,
 
 }  // namespace
 
+std::vector<Range> Design::terms() const {
+  std::vector<Range> runs;
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    if (j == 0 || columns[j].term != columns[j - 1].term) runs.push_back({j, j});
+    ++runs.back().end;
+  }
+  return runs;
+}
+
 bool Design::is_part_of_constant(const DesignColumn& column) const {
   if (has_constant) return column.is_intercept();
   return column.atoms.size() == 1 && column.atoms[0].kind == Atom::Kind::level &&
@@ -88,9 +97,11 @@ Design expand_formula(DesignSpec spec, const Formula& formula, std::span<const I
 
   for (const Term& term : formula.terms) {
     std::vector<DesignColumn> columns{one};
+    std::string label;
     for (const std::size_t index : term) {
       const Variable& variable = formula.variables[index];
       variable.expression.list_inputs(design.inputs);
+      label += concat(label.empty() ? "" : ":", variable.label);
       Term rest = term;
       std::erase(rest, index);
       const bool factor = is_factor(variable, inputs);
@@ -105,6 +116,7 @@ Design expand_formula(DesignSpec spec, const Formula& formula, std::span<const I
       }
       columns = multiply(columns, atoms);
     }
+    for (DesignColumn& column : columns) column.term = label;
     const bool is_offset = formula.variables[term[0]].kind == Variable::Kind::offset;
     std::ranges::move(columns, std::back_inserter(is_offset ? design.offsets : design.columns));
   }

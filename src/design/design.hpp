@@ -11,6 +11,7 @@
 #include "design/formula.hpp"
 #include "design/inputs.hpp"
 #include "numerics/natural_spline.hpp"
+#include "support/job.hpp"
 
 namespace plateau {
 
@@ -40,6 +41,7 @@ struct DesignColumn {
   double centre = 0;                    ///< subtracted from every value, to keep sums accurate
   std::vector<Atom> atoms = {};         ///< their product; none for the intercept
   std::string name;
+  std::string term = {};  ///< of the formula, which may have several columns
 
   bool is_intercept() const { return atoms.empty(); }
   bool same_as(const DesignColumn& other) const {
@@ -78,6 +80,9 @@ struct Design {
     }
     return sum;
   }
+
+  /// The runs of columns that make up each term.
+  std::vector<Range> terms() const;
 
   /// The intercept or, without one, a level of the leading factor, which stands in for it.
   bool is_part_of_constant(const DesignColumn& column) const;

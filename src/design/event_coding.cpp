@@ -67,6 +67,14 @@ std::optional<bool> EventCoding::is_event(const std::string& value) const {
   return std::nullopt;
 }
 
+EventCoding EventCoding::read(OptionReader& options) {
+  const bool given = options.is_set(kEventValues) || options.is_set(kCensorValues);
+  const auto list = [&](const Option& option) {
+    return given && !options.is_set(option) ? "" : options.text(option);
+  };
+  return {list(kEventValues), list(kCensorValues)};
+}
+
 Buffer<double> EventCoding::flags(const Column& column) const {
   constexpr double kUndeclared = -1;
   const auto flag_of = [&](const std::string& value) {

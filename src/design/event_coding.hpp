@@ -11,14 +11,14 @@ namespace plateau {
 
 inline constexpr Option kEventValues{
     .name = "event_values",
-    .calls = kFitCall | kPredictCall,
+    .calls = kFitCall | kPredictCall | kAnalyseCall,
     .help =
         "Comma-separated values of the event column that mean an event. Not needed for 0/1, "
         "true/false or yes/no."};
 
 inline constexpr Option kCensorValues{
     .name = "censor_values",
-    .calls = kFitCall | kPredictCall,
+    .calls = kFitCall | kPredictCall | kAnalyseCall,
     .help =
         "Comma-separated values of the event column that mean censored. If only one of the "
         "two lists is given, all other values mean the opposite."};
@@ -26,6 +26,9 @@ inline constexpr Option kCensorValues{
 class EventCoding {
  public:
   EventCoding(std::string_view event_values, std::string_view censor_values);
+
+  /// A coding given now replaces an inherited one, whichever of the two lists each uses.
+  static EventCoding read(OptionReader& options);
 
   /// 1 for an event, 0 for a censored row and NaN for a gap.
   Buffer<double> flags(const Column& column) const;

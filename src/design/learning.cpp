@@ -5,10 +5,10 @@
 #include <map>
 #include <numeric>
 #include <set>
-#include <tuple>
 
 #include "numerics/weighted_quantiles.hpp"
 #include "support/limits.hpp"
+#include "table/categories.hpp"
 
 namespace plateau {
 namespace {
@@ -20,12 +20,6 @@ void check_level_count(const Column& column, std::size_t count) {
   }
 }
 
-/// Numerals by value, then words alphabetically whatever their letter case.
-auto sort_key(const std::string& label) {
-  const double number = parse_number(label).value_or(kInfinity);
-  return std::tuple(std::isnan(number) ? kInfinity : number, lower_case(label), label);
-}
-
 std::vector<std::string> sorted_labels(const Column& column, std::span<const uint32_t> rows) {
   std::vector<char> seen(column.labels.size());
   for (const uint32_t row : rows) seen[static_cast<std::size_t>(column.codes[row])] = 1;
@@ -34,7 +28,7 @@ std::vector<std::string> sorted_labels(const Column& column, std::span<const uin
     if (seen[code] != 0) labels.push_back(column.labels[code]);
     check_level_count(column, labels.size());
   }
-  std::ranges::sort(labels, {}, sort_key);
+  sort_labels(labels);
   return labels;
 }
 

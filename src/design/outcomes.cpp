@@ -1,8 +1,10 @@
 #include "design/outcomes.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/limits.hpp"
+#include "table/categories.hpp"
 
 namespace plateau {
 namespace {
@@ -65,6 +67,20 @@ void note_fractional_weights(const ColumnNumbers& weight, Warnings& warnings) {
   }
 }
 
+void note_repeated_subjects(const Column& id, Warnings& warnings) {
+  const Categories subjects = number_categories(id);
+  std::vector<char> seen(subjects.count);
+  const auto is_repeat = [&](int32_t code) {
+    return code != kMissingCode && std::exchange(seen[static_cast<std::size_t>(code)], 1) != 0;
+  };
+  if (std::ranges::any_of(subjects.codes, is_repeat)) {
+    warnings.push_back(
+        {"repeated_subjects", concat("Some subjects in column ", in_quotes(id.name),
+                                     " have several rows, but standard errors take rows as "
+                                     "independent. Set option bootstrap or cluster.")});
+  }
+}
+
 }  // namespace
 
 ColumnNumbers non_negative_numbers(const Table& table, std::string_view name,
@@ -85,7 +101,8 @@ OutcomeSpec OutcomeSpec::read(OptionReader& options) {
   return {.time = std::string(options.text(kTime)),
           .event = std::string(options.text(kEvent)),
           .weight = std::string(options.text(kWeight)),
-          .coding = EventCoding(options.text(kEventValues), options.text(kCensorValues))};
+          .coding = EventCoding::read(options),
+          .id = std::string(options.text(kId))};
 }
 
 void OutcomeSpec::read_extensions(OptionReader& options) {
@@ -114,6 +131,11 @@ Outcomes read_outcomes(const Table& table, const OutcomeSpec& spec, Warnings& wa
   if (!spec.cluster.empty()) {
     outcomes.cluster = &table.at(spec.cluster, "option cluster");
     outcomes.columns.push_back({outcomes.cluster});
+  }
+  if (!spec.id.empty()) {
+    outcomes.id = &table.at(spec.id, "option id");
+    outcomes.columns.push_back({outcomes.id});
+    if (spec.cluster.empty() && spec.entry.empty()) note_repeated_subjects(*outcomes.id, warnings);
   }
   if (!spec.weight.empty()) outcomes.weight = non_negative_numbers(table, spec.weight, kWeight);
   if (outcomes.weight && spec.cluster.empty()) note_fractional_weights(*outcomes.weight, warnings);

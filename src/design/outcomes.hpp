@@ -13,25 +13,28 @@
 namespace plateau {
 
 inline constexpr Option kTime{.name = "time",
-                              .calls = kFitCall | kPredictCall,
+                              .calls = kFitCall | kPredictCall | kAnalyseCall,
                               .default_value = "time",
                               .help = "Column of times to the event or to censoring."};
 
 inline constexpr Option kEvent{.name = "event",
-                               .calls = kFitCall | kPredictCall,
+                               .calls = kFitCall | kPredictCall | kAnalyseCall,
                                .default_value = "event",
                                .help = "Column that says whether the event was seen."};
 
 inline constexpr Option kWeight{
     .name = "weight",
-    .calls = kFitCall | kPredictCall,
+    .calls = kFitCall | kPredictCall | kAnalyseCall,
     .help = "Column of case weights. A weight of 3 counts as three such rows."};
 
 inline constexpr Option kEntry{
-    .name = "entry", .help = "Column of the times at which patients came under observation."};
+    .name = "entry",
+    .calls = kFitCall | kAnalyseCall,
+    .help = "Column of the times at which patients came under observation."};
 
 inline constexpr Option kTimeUpper{
     .name = "time_upper",
+    .calls = kFitCall | kAnalyseCall,
     .help =
         "For interval censoring: the column by which the event had happened, empty if it had not. "
         "Column time is then the last time known to be event-free, and an event column, though "
@@ -39,7 +42,20 @@ inline constexpr Option kTimeUpper{
 
 inline constexpr Option kCluster{
     .name = "cluster",
-    .help = "Column that groups correlated rows. Standard errors become sandwich estimates."};
+    .calls = kFitCall | kAnalyseCall,
+    .help =
+        "Column that groups correlated rows. Parametric standard errors become sandwich estimates; "
+        "a Cox model needs option bootstrap. Resampling keeps each group whole."};
+
+inline constexpr Option kId{
+    .name = "id",
+    .calls = kFitCall | kAnalyseCall,
+    .help = "Column that names each row's subject. Resampling keeps a subject's rows together."};
+
+inline constexpr Option kStratify{
+    .name = "stratify",
+    .calls = kFitCall | kAnalyseCall,
+    .help = "Column within whose values to resample, such as the event or the centre."};
 
 inline constexpr Option kExpectedHazard{
     .name = "expected_hazard",
@@ -54,6 +70,8 @@ struct OutcomeSpec {
   std::string entry = {};
   std::string upper = {};
   std::string cluster = {};
+  std::string id = {};
+
   std::string expected_hazard = {};
   bool event_is_optional = false;  ///< intervals say by themselves who had the event
 
@@ -84,6 +102,7 @@ struct Outcomes {
       {};  ///< equal to `time` unless the event lies in an interval
   std::optional<ColumnNumbers> expected_hazard = {};
   const Column* cluster = nullptr;
+  const Column* id = nullptr;
   std::vector<RequiredColumn> columns = {};  ///< all that were read
 
   double weight_of(std::size_t row) const { return weight ? weight->values()[row] : 1; }

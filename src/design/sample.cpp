@@ -87,9 +87,16 @@ void count_events(const OutcomeSpec& spec, Sample& sample) {
   sample.event_weight = event_weight;
 }
 
-Sample with_outcomes(const Table& table, const OutcomeSpec& spec) {
+Sample with_outcomes(const Table& table, const SampleSpec& spec) {
+  const std::span<const double> weights = spec.refit.weights;
+  OutcomeSpec columns = spec.outcomes;
+  if (!weights.empty()) columns.weight.clear();
   Warnings warnings;
-  Sample sample{.outcomes = read_outcomes(table, spec, warnings)};
+  Sample sample{.outcomes = read_outcomes(table, columns, warnings)};
+  if (!weights.empty()) {
+    sample.outcomes.weight.emplace(sample.outcomes.time.column(),
+                                   Buffer<double>(weights.begin(), weights.end()));
+  }
   sample.warnings = std::move(warnings);
   return sample;
 }
@@ -123,7 +130,8 @@ void select_and_learn(const Table& table, const SampleSpec& spec, Sample& sample
 }  // namespace
 
 Sample draw_sample(const Table& table, const SampleSpec& spec, Job& job) {
-  Sample sample = with_outcomes(table, spec.outcomes);
+  if (spec.refit.encoding != nullptr) return draw_sample(table, spec, *spec.refit.encoding, job);
+  Sample sample = with_outcomes(table, spec);
   select_and_learn(table, spec, sample, job);
   return sample;
 }
@@ -137,7 +145,7 @@ Encoding learn_encoding(const Table& table, const SampleSpec& spec, Job& job) {
 }
 
 Sample draw_sample(const Table& table, const SampleSpec& spec, Encoding encoding, Job& job) {
-  Sample sample = with_outcomes(table, spec.outcomes);
+  Sample sample = with_outcomes(table, spec);
   sample.encoding = std::move(encoding);
   const std::vector<Input>& inputs = sample.encoding.inputs;
   sample.inputs = InputColumns(inputs.size());

@@ -17,11 +17,21 @@ inline constexpr Option kReference{
         "Reference levels, as in \"arm=Placebo, stage=II\". Otherwise the first level in "
         "sorted order is the reference."};
 
+class LifeTable;
+
+/// What a fit takes from its caller in place of the options and the table.
+struct Refit {
+  std::span<const double> weights = {};  ///< for each row of the table
+  const Encoding* encoding = nullptr;
+  std::shared_ptr<const LifeTable> life_table = {};
+};
+
 struct SampleSpec {
   OutcomeSpec outcomes;
   std::vector<DesignSpec> designs;
   std::string references;
   std::vector<std::string> also_required = {};  ///< further columns in which a gap drops the row
+  Refit refit = {};
 };
 
 /// The table must outlive this.
@@ -37,7 +47,7 @@ struct Sample {
   Warnings warnings = {};
 };
 
-/// Learns the encoding from the rows.
+/// Learns the encoding from the rows, unless the refit has one.
 Sample draw_sample(const Table& table, const SampleSpec& spec, Job& job);
 
 /// The same for covariates with no outcomes: every complete row counts.

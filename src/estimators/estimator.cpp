@@ -1,11 +1,14 @@
 #include "estimators/estimator.hpp"
 
 #include "estimators/fit_report.hpp"
+#include "resampling/resampler.hpp"
 
 namespace plateau {
 
-SampleSpec read_common_options(OptionReader& options, Model& model) {
+SampleSpec read_common_options(OptionReader& options, Model& model, const Refit& refit) {
   SampleSpec spec{OutcomeSpec::read(options), {}, std::string(options.text(kReference))};
+  spec.refit = refit;
+  if (options.is_set(kBootstrap)) spec.outcomes.cluster = options.text(kCluster);
   model.structure = options.choice<Structure>(kStructure);
   const std::string_view incidence = options.text(kIncidence);
   if (model.has_cure()) {

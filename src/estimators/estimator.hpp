@@ -18,6 +18,6 @@ inline constexpr Option kLatency{
     .help = "Covariates of the time to the event among the uncured, written the same way."};
 
 /// Sets the model's structure, link and settings. The last design returned is the latency.
-SampleSpec read_common_options(OptionReader& options, Model& model);
+SampleSpec read_common_options(OptionReader& options, Model& model, const Refit& refit);
 
 }  // namespace plateau

@@ -5,6 +5,7 @@
 #include <array>
 #include <string_view>
 
+#include "design/sample.hpp"
 #include "distributions/distribution.hpp"
 #include "model/model.hpp"
 
@@ -43,14 +44,10 @@ inline constexpr Option kPenalty{.name = "penalty",
                                  .choices = kPenaltyNames,
                                  .help = "The penalty on the coefficients."};
 
-inline constexpr Option kBootstrap{.name = "bootstrap",
-                                   .type = OptionType::integer,
-                                   .default_value = "0",
-                                   .minimum = 0,
-                                   .maximum = 0,
-                                   .help = "Bootstrap replicates. Standard errors are analytic."};
-
 Model fit(const Table& data, const Options& options);
+
+/// The same as part of a larger call.
+Model fit(const Table& data, OptionReader& options, Job& job, const Refit& refit);
 
 /// A model with given coefficients, in option fixed. `covariates` gives its factors their levels.
 Model specify(const Table& covariates, const Options& options);

@@ -8,6 +8,7 @@
 #include "estimators/parametric/fit.hpp"
 #include "estimators/parametric/setup.hpp"
 #include "evaluation/likelihood_ratio.hpp"
+#include "resampling/resampler.hpp"
 
 namespace plateau {
 namespace {
@@ -72,7 +73,7 @@ void refuse_unused(const OptionReader& options, const std::vector<Candidate>& ca
   refuse_unless(std::ranges::any_of(candidates, &Candidate::has_cure), {&kIncidence, &kLink});
   refuse_unless(std::ranges::any_of(candidates, &Candidate::has_knots),
                 {&kDf, &kKnots, &kTimeVarying});
-  refuse_unless(false, {&kProfile});
+  refuse_unless(false, {&kProfile, &kBootstrap});
 }
 
 /// The rows that the fullest model can use. Criteria from different rows would not be comparable.

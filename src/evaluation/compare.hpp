@@ -7,9 +7,11 @@ namespace plateau {
 
 inline constexpr Option kLatencyModels{
     .name = "latency_models",
-    .calls = kCompareCall,
+    .calls = kCompareCall | kAnalyseCall,
     .default_value = "exponential, weibull, lognormal, loglogistic, gamma, gengamma, gompertz",
-    .help = "The families to compare, or all."};
+    .help =
+        "The families to compare, or all. For receus they are otherwise exponential, weibull, "
+        "gamma and loglogistic."};
 
 inline constexpr Option kStructures{.name = "structures",
                                     .calls = kCompareCall,

@@ -28,15 +28,15 @@ inline constexpr Option kFollowUp{.name = "follow_up",
 inline constexpr Option kAccrual{
     .name = "accrual",
     .type = OptionType::number,
-    .calls = kSimulateCall,
+    .calls = kSimulateCall | kDesignCall,
     .default_value = "0",
     .minimum = 0,
-    .help = "Simulated patients join evenly over this much of the study."};
+    .help = "Patients join over this much of the study; in a simulation, evenly."};
 
 inline constexpr Option kDropout{
     .name = "dropout",
     .type = OptionType::number,
-    .calls = kSimulateCall,
+    .calls = kSimulateCall | kDesignCall,
     .default_value = "0",
     .minimum = 0,
     .help = "The hazard of being lost to follow-up, per unit of time."};

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "model/model.hpp"
+#include "nonparametric/cases.hpp"
 
 namespace plateau {
 
@@ -13,10 +14,6 @@ inline constexpr Option kAverage{
     .calls = kPredictCall,
     .default_value = "false",
     .help = "Give one curve for the whole cohort in place of one per row."};
-
-inline constexpr Option kBy{.name = "by",
-                            .calls = kPredictCall,
-                            .help = "Give an average curve for each value of this column."};
 
 inline constexpr std::array<std::string_view, 3> kContrastNames{"none", "difference", "ratio"};
 inline constexpr Option kContrast{.name = "contrast",

@@ -9,12 +9,13 @@
 
 namespace plateau {
 
-inline constexpr Option kTimes{.name = "times",
-                               .type = OptionType::numbers,
-                               .calls = kPredictCall,
-                               .minimum = 0,
-                               .maximum = kMaxMagnitude,
-                               .help = "Times to predict at, in the units of the fitted data."};
+inline constexpr Option kTimes{
+    .name = "times",
+    .type = OptionType::numbers,
+    .calls = kPredictCall | kAnalyseCall,
+    .minimum = 0,
+    .maximum = kMaxMagnitude,
+    .help = "Times to predict or evaluate at, in the units of the fitted data."};
 
 inline constexpr Option kProbabilities{
     .name = "probabilities",

@@ -17,7 +17,7 @@ namespace plateau {
 
 inline constexpr Option kLevel{.name = "level",
                                .type = OptionType::number,
-                               .calls = kFitCall | kPredictCall,
+                               .calls = kFitCall | kPredictCall | kAnalyseCall,
                                .default_value = "0.95",
                                .minimum = 0.01,
                                .maximum = 0.999999,
@@ -29,6 +29,7 @@ struct FitReport {
   Table statistics = {};     ///< one row
   Table cure_fraction = {};  ///< one row, or none for a model without cure
   Table profile = {};        ///< profile-likelihood intervals, if asked for
+  Table replicates = {};     ///< of the bootstrap, if asked for
   Warnings warnings = {};
 };
 

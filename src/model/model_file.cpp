@@ -16,6 +16,7 @@ using Fields = Document::Fields;
 
 constexpr std::string_view kFormat = "plateau-model";
 constexpr double kVersion = 1;
+constexpr std::size_t kLongColumn = 32;
 constexpr std::array<std::string_view, 3> kColumnKinds{"number", "flag", "text"};
 
 /// 64-bit FNV-1a, in hexadecimal. It catches accidents, not forgery.
@@ -71,11 +72,14 @@ Uncertainty load_uncertainty(const Document& saved, std::size_t size) {
 Document save_table(const Table& table) {
   Document::List columns;
   for (const Column& column : table.columns()) {
-    Document::List cells;
-    for (std::size_t row = 0; row < column.size(); ++row) {
-      cells.push_back(column.is_text() ? Document(column.cell_text(row)) : column.numbers[row]);
-    }
-    columns.emplace_back(Document::List{column.name, name_of(column.kind, kColumnKinds), cells});
+    std::vector<std::string> texts(column.is_text() ? column.size() : 0);
+    for (std::size_t row = 0; row < texts.size(); ++row) texts[row] = column.cell_text(row);
+    // Short columns stay readable, gaps and all.
+    const bool is_long = column.numbers.size() > kLongColumn;
+    const Document numbers = is_long ? Document::of_numbers(column.numbers)
+                                     : Document::List(column.numbers.begin(), column.numbers.end());
+    columns.emplace_back(Document::List{column.name, name_of(column.kind, kColumnKinds),
+                                        column.is_text() ? texts : numbers});
   }
   return columns;
 }
@@ -99,11 +103,13 @@ Document save_report(const FitReport& report) {
   for (const Warning& warning : report.warnings) {
     warnings.emplace_back(Fields{{"code", warning.code}, {"message", warning.message}});
   }
-  return Fields{{"settings", Fields(report.settings.begin(), report.settings.end())},
+  Fields fields{{"settings", Fields(report.settings.begin(), report.settings.end())},
                 {"statistics", save_table(report.statistics)},
                 {"cure_fraction", save_table(report.cure_fraction)},
                 {"profile", save_table(report.profile)},
                 {"warnings", warnings}};
+  if (report.replicates.row_count() > 0) fields["replicates"] = save_table(report.replicates);
+  return fields;
 }
 
 FitReport load_report(const Document& saved) {
@@ -113,6 +119,7 @@ FitReport load_report(const Document& saved) {
   require_sound(report.statistics.row_count() == 1, "it has no statistics");
   report.cure_fraction = load_table(saved["cure_fraction"]);
   report.profile = load_table(saved["profile"]);
+  if (saved.fields().contains("replicates")) report.replicates = load_table(saved["replicates"]);
   for (const Document& warning : saved["warnings"].items()) {
     report.warnings.push_back({warning["code"].text(), warning["message"].text()});
   }

@@ -3,18 +3,6 @@
 #include "design/outcomes.hpp"
 
 namespace plateau {
-namespace {
-
-/// A coding given now replaces the model's own, whichever of the two lists each uses.
-EventCoding event_coding(OptionReader& options) {
-  const bool given = options.is_set(kEventValues) || options.is_set(kCensorValues);
-  const auto list = [&](const Option& option) {
-    return given && !options.is_set(option) ? "" : options.text(option);
-  };
-  return {list(kEventValues), list(kCensorValues)};
-}
-
-}  // namespace
 
 Patients::Patients(const Inquiry& inquiry, const Table& table, OptionReader& options)
     : inquiry_(&inquiry), size_(table.row_count()), columns_(inquiry.inputs.size()) {
@@ -22,7 +10,7 @@ Patients::Patients(const Inquiry& inquiry, const Table& table, OptionReader& opt
     const Column& column =
         table.at(inquiry.inputs[i].name, i == inquiry.event_input ? "option event" : "the model");
     if (i == inquiry.event_input) {
-      columns_.bind(i, column, event_coding(options).flags(column));
+      columns_.bind(i, column, EventCoding::read(options).flags(column));
     } else {
       columns_.bind(i, inquiry.inputs[i], column);
     }

@@ -9,7 +9,7 @@ namespace plateau {
 
 inline constexpr Option kIntervals{.name = "intervals",
                                    .type = OptionType::boolean,
-                                   .calls = kPredictCall,
+                                   .calls = kPredictCall | kAnalyseCall,
                                    .default_value = "true",
                                    .help = "Compute confidence intervals. Without them is faster."};
 

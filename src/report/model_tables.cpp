@@ -2,34 +2,30 @@
 
 #include <cmath>
 
-#include "model/coefficients.hpp"
+#include "model/replicates.hpp"
 
 namespace plateau {
 namespace {
 
 Table coefficients_table(const Model& model) {
   const std::vector<Coefficient> all = list_coefficients(model);
-  const double z = two_sided_z(model.level());
-  const auto limit = [](double multiple) {
-    return [multiple](const Coefficient& c) { return c.estimate + multiple * c.standard_error; };
+  const std::vector<Inference> inferences = infer(model, all);
+  const auto as_ratio = [&](Column column, std::string name) {
+    column.name = std::move(name);
+    for (std::size_t j = 0; j < all.size(); ++j)
+      column.numbers[j] = all[j].is_log ? std::exp(column.numbers[j]) : kMissing;
+    return column;
   };
-  const auto as_ratio = [](auto value) {
-    return [value](const Coefficient& c) {
-      return c.is_log ? std::exp(std::invoke(value, c)) : kMissing;
-    };
-  };
+  const Column estimate = column_of("estimate", all, &Coefficient::estimate);
+  const Column lower =
+      column_of("lower", inferences, [](const Inference& i) { return i.interval.lower; });
+  const Column upper =
+      column_of("upper", inferences, [](const Inference& i) { return i.interval.upper; });
   Table table = terms_table(all);
-  table.add(column_of("estimate", all, &Coefficient::estimate));
-  table.add(column_of("se", all, &Coefficient::standard_error));
-  table.add(column_of("lower", all, limit(-z)));
-  table.add(column_of("upper", all, limit(z)));
-  table.add(column_of("p", all, [](const Coefficient& c) {
-    return 2 * normal_cdf(-std::abs(c.estimate / c.standard_error));
-  }));
-  table.add(column_of("scale", all, &Coefficient::scale));
-  table.add(column_of("ratio", all, as_ratio(&Coefficient::estimate)));
-  table.add(column_of("ratio_lower", all, as_ratio(limit(-z))));
-  table.add(column_of("ratio_upper", all, as_ratio(limit(z))));
+  table.add_all({estimate, column_of("se", inferences, &Inference::standard_error), lower, upper,
+                 column_of("p", inferences, &Inference::p),
+                 column_of("scale", all, &Coefficient::scale), as_ratio(estimate, "ratio"),
+                 as_ratio(lower, "ratio_lower"), as_ratio(upper, "ratio_upper")});
   Column fixed = column_of("fixed", all, [](const Coefficient& c) { return c.fixed ? 1.0 : 0.0; });
   fixed.kind = ColumnKind::flag;
   table.add(std::move(fixed));
@@ -85,6 +81,12 @@ Table profile_table(const Model& model) {
   return model.report.profile;
 }
 
+Table replicates_table(const Model& model) {
+  if (model.report.replicates.row_count() == 0)
+    fail(Fault::argument, "The model has no table replicates. Fit it with option bootstrap.");
+  return model.report.replicates;
+}
+
 Table warnings_table(const Warnings& warnings) {
   Table table;
   table.add(column_of("code", warnings, &Warning::code));
@@ -125,6 +127,7 @@ Table model_table(const Model& model, std::string_view name) {
   if (name == "covariance") return square_table(model, coefficient_covariance(model));
   if (name == "cholesky") return cholesky_table(model);
   if (name == "profile") return profile_table(model);
+  if (name == "replicates") return replicates_table(model);
   if (name == "knots") return knots_table(*model.latency);
   if (name == "baseline") return baseline_table(model);
   if (name == "inputs") return inputs_table(model.encoding);

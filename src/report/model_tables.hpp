@@ -8,9 +8,9 @@
 
 namespace plateau {
 
-inline constexpr std::array<std::string_view, 10> kModelTableNames{
-    "statistics", "coefficients", "cure_fraction", "warnings", "covariance",
-    "cholesky",   "profile",      "baseline",      "knots",    "inputs"};
+inline constexpr std::array<std::string_view, 11> kModelTableNames{
+    "statistics", "coefficients", "cure_fraction", "warnings", "covariance", "cholesky",
+    "profile",    "replicates",   "baseline",      "knots",    "inputs"};
 
 Table model_table(const Model& model, std::string_view name);
 

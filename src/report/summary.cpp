@@ -2,17 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "estimators/fit.hpp"
 #include "report/model_tables.hpp"
+#include "report/wording.hpp"
 #include "table/table_writer.hpp"
 
 namespace plateau {
 namespace {
 
 constexpr std::size_t kLineWidth = 100;
-
-std::string percent(double share) { return format_rounded(100 * share, 3) + "%"; }
 
 std::string hundredths(double value) { return format_number(std::round(value * 100) / 100); }
 
@@ -44,8 +44,10 @@ std::string heading(const Model& model) {
     text += concat(model.life_table ? " (" : " (roughly ",
                    format_rounded(statistic("expected_events"), 4),
                    " expected from background mortality)");
-  if (statistic("clusters") > 0)
+  if (statistic("clusters") > 0 && !(statistic("bootstrap") > 0))
     text += concat(", sandwich errors over ", statistic("clusters"), " clusters");
+  if (statistic("bootstrap") > 0)
+    text += concat(", intervals from ", statistic("bootstrap"), " bootstrap replicates");
   if (statistic("dropped") > 0) text += concat(", ", statistic("dropped"), " rows dropped");
   if (statistic("weighted_n") != statistic("n")) {
     text += concat(", total weight ", format_rounded(statistic("weighted_n"), 6));
@@ -111,6 +113,18 @@ std::string part_lines(const Table& all, std::string_view part, std::string_view
 }
 
 }  // namespace
+
+std::vector<std::string> summary_sentences(const Model& model) {
+  const std::string text =
+      heading(model) + (model.report.cure_fraction.row_count() > 0 ? cure_lines(model) : "");
+  std::vector<std::string> sentences;
+  for (const auto line : std::views::split(text, '\n')) {
+    if (!line.empty())
+      sentences.push_back(
+          concat(std::string(line.begin(), line.end()), line.back() == '.' ? "" : "."));
+  }
+  return sentences;
+}
 
 std::string text_summary(const Model& model) {
   std::string text = heading(model);

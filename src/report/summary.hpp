@@ -13,4 +13,7 @@ std::string text_summary(const Model& model);
 /// One object with statistics, coefficients, cure_fraction and warnings.
 std::string json_summary(const Model& model);
 
+/// The opening lines of the text summary.
+std::vector<std::string> summary_sentences(const Model& model);
+
 }  // namespace plateau

@@ -58,12 +58,13 @@ Job::Job(OptionReader& options)
 }
 
 Job::Job() = default;
+Job::Job(bool simd) : simd_(simd) {}
 Job::~Job() = default;
 
 void Job::report(const char* stage, double from, double to) {
   stage_ = stage;
-  fraction_ = std::max(loop_end_, from);
-  loop_end_ = std::max(fraction_, to);
+  fraction_ = std::clamp(origin_ + width_ * from, loop_end_, 1.0);
+  loop_end_ = std::clamp(origin_ + width_ * to, fraction_, 1.0);
   notify(fraction_);
 }
 

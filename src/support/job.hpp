@@ -14,7 +14,7 @@ namespace plateau {
 inline constexpr Option kThreads{
     .name = "threads",
     .type = OptionType::integer,
-    .calls = kReadCall | kFitCall | kPredictCall | kSimulateCall,
+    .calls = kReadCall | kFitCall | kPredictCall | kSimulateCall | kAnalyseCall | kDesignCall,
     .default_value = "0",
     .minimum = 0,
     .maximum = kMaxThreads,
@@ -47,6 +47,30 @@ class Job {
 
   bool simd() const { return simd_; }
 
+  /// For a task that runs beside others: no helpers and no callback.
+  Job one_thread() const { return Job(simd_); }
+
+  /// While it lives, the fractions that are reported are of piece `index` of `count` equal ones.
+  class Part {
+   public:
+    Part(Job& job, std::size_t index, std::size_t count)
+        : job_(&job), origin_(job.origin_), width_(job.width_) {
+      job.width_ /= static_cast<double>(count);
+      job.origin_ += job.width_ * static_cast<double>(index);
+    }
+    ~Part() {
+      job_->origin_ = origin_;
+      job_->width_ = width_;
+    }
+    Part(const Part&) = delete;
+    Part& operator=(const Part&) = delete;
+
+   private:
+    Job* job_;
+    double origin_;
+    double width_;
+  };
+
   /// Tells the caller that the next loop takes the work from fraction `from` to `to`.
   /// Throws if the caller cancels.
   void report(const char* stage, double from, double to);
@@ -64,6 +88,8 @@ class Job {
                    const std::function<void(std::size_t)>& task);
 
  private:
+  explicit Job(bool simd);
+
   void run(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& task);
   void notify(double fraction);
   void notify_if_due(double share_of_loop);
@@ -74,6 +100,8 @@ class Job {
   void* payload_ = nullptr;
   const char* stage_ = "";
   double fraction_ = 0;
+  double origin_ = 0;
+  double width_ = 1;
   double loop_end_ = 0;
   std::chrono::steady_clock::time_point last_notice_;
   std::unique_ptr<HelperThreads> helpers_;

@@ -8,6 +8,8 @@ namespace plateau {
 inline constexpr std::size_t kMaxRows = 2'000'000'000;  // row numbers fit in 32 bits
 inline constexpr std::size_t kMaxColumns = 100'000;
 inline constexpr std::size_t kMaxLevels = 1'000;
+inline constexpr std::size_t kMaxGroups = 100;
+inline constexpr std::size_t kMaxReplicateCells = 50'000'000;
 inline constexpr std::size_t kMaxCoefficients = 2'000;
 inline constexpr std::size_t kMaxPredictors = 32;  // incidence and the parameters of the latency
 inline constexpr std::size_t kMaxFormulaNesting = 32;

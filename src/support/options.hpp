@@ -26,6 +26,8 @@ inline constexpr unsigned kPredictCall = 4;
 inline constexpr unsigned kCompareCall = 8;  ///< which also takes the options of a fit
 inline constexpr unsigned kSimulateCall = 16;
 inline constexpr unsigned kDrawCall = 32;
+inline constexpr unsigned kAnalyseCall = 64;  ///< analyses, plots, metrics and reports
+inline constexpr unsigned kDesignCall = 128;
 
 struct Option {
   std::string_view name;
@@ -70,7 +72,8 @@ class OptionReader {
 
   /// Whether the caller set it to something other than its default.
   bool is_set(const Option& option) const {
-    return options_->values.contains(option.name) && !options_->at_default.contains(option.name);
+    const auto found = options_->values.find(option.name);
+    return found != options_->values.end() && found->second != option.default_value;
   }
 
   /// Whether the caller or the inherited settings name it at all.
@@ -94,6 +97,12 @@ class OptionReader {
   template <class Enum>
   Enum choice(const Option& option) {
     return static_cast<Enum>(choice_index(option));
+  }
+
+  /// Whether refuse_unread would, as yet, refuse it.
+  bool is_unread(const Option& option) const {
+    return is_set(option) && !read_.contains(option.name) &&
+           inherited(option) != options_->values.find(option.name)->second;
   }
 
   /// Fails on the first option that is set but was not read, unless it is at its default or

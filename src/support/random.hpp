@@ -7,13 +7,14 @@
 
 namespace plateau {
 
-inline constexpr Option kSeed{.name = "seed",
-                              .type = OptionType::integer,
-                              .calls = kFitCall | kSimulateCall | kDrawCall,
-                              .default_value = "1",
-                              .minimum = 0,
-                              .maximum = 9e15,
-                              .help = "Seed for anything random."};
+inline constexpr Option kSeed{
+    .name = "seed",
+    .type = OptionType::integer,
+    .calls = kFitCall | kSimulateCall | kDrawCall | kAnalyseCall | kDesignCall,
+    .default_value = "1",
+    .minimum = 0,
+    .maximum = 9e15,
+    .help = "Seed for anything random."};
 
 class RandomStream {
  public:

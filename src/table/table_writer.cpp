@@ -14,11 +14,6 @@ std::size_t character_count(std::string_view text) {
   return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, is_utf8_continuation));
 }
 
-std::string shown_cell(const Column& column, std::size_t row) {
-  if (column.kind != ColumnKind::number) return printable(column.cell_text(row));
-  return column.is_missing(row) ? "-" : format_rounded(column.numbers[row], kDigitsShown);
-}
-
 std::string csv_string(std::string_view text) {
   const bool runs_as_formula = text.find_first_of("=+-@\t\r") == 0;
   if (!runs_as_formula && text.find_first_of(",;\t\"\r\n") == std::string_view::npos) {
@@ -58,6 +53,11 @@ std::string printable(std::string_view text) {
   std::string result(text);
   std::ranges::replace_if(result, is_control, ' ');
   return result;
+}
+
+std::string shown_cell(const Column& column, std::size_t row) {
+  if (column.kind != ColumnKind::number) return printable(column.cell_text(row));
+  return column.is_missing(row) ? "-" : format_rounded(column.numbers[row], kDigitsShown);
 }
 
 std::string to_text(const Table& table) {

@@ -9,6 +9,9 @@
 
 namespace plateau {
 
+/// One cell for people: printable, and rounded.
+std::string shown_cell(const Column& column, std::size_t row);
+
 /// Aligned columns with rounded numbers, for people.
 std::string to_text(const Table& table);
 

@@ -1,6 +1,9 @@
 <abi-corpus version='2.1' architecture='elf-amd-x86_64' soname='libplateau.so.0'>
   <elf-function-symbols>
+    <elf-symbol name='plateau_analyse' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_compare' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plateau_evaluate' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plateau_evaluate_pair' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_fit' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_last_error' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_likelihood' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -14,6 +17,7 @@
     <elf-symbol name='plateau_model_summary' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_model_table' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_model_with_coefficients' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plateau_model_with_replicates' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_options_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_options_describe' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_options_free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -24,8 +28,10 @@
     <elf-symbol name='plateau_options_set_numbers' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_options_set_progress' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_options_set_table' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plateau_plot' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_predict' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_refuse_argument' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plateau_report' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_scorer_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_scorer_free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='plateau_scorer_input_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -463,6 +469,50 @@
       <parameter type-id='96a7cbc1' name='covariates'/>
       <parameter type-id='a6200743' name='options'/>
       <parameter type-id='0e30c09a' name='out'/>
+      <return type-id='369120d9'/>
+    </function-decl>
+    <function-decl name='plateau_analyse' mangled-name='plateau_analyse' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plateau_analyse'>
+      <parameter type-id='45dee8c2' name='model'/>
+      <parameter type-id='96a7cbc1' name='data'/>
+      <parameter type-id='80f4b756' name='name'/>
+      <parameter type-id='a6200743' name='options'/>
+      <parameter type-id='0e30c09a' name='out'/>
+      <return type-id='369120d9'/>
+    </function-decl>
+    <function-decl name='plateau_plot' mangled-name='plateau_plot' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plateau_plot'>
+      <parameter type-id='45dee8c2' name='model'/>
+      <parameter type-id='96a7cbc1' name='data'/>
+      <parameter type-id='80f4b756' name='name'/>
+      <parameter type-id='a6200743' name='options'/>
+      <parameter type-id='629c4589' name='out'/>
+      <return type-id='369120d9'/>
+    </function-decl>
+    <function-decl name='plateau_evaluate' mangled-name='plateau_evaluate' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plateau_evaluate'>
+      <parameter type-id='45dee8c2' name='model'/>
+      <parameter type-id='96a7cbc1' name='data'/>
+      <parameter type-id='a6200743' name='options'/>
+      <parameter type-id='0e30c09a' name='out'/>
+      <return type-id='369120d9'/>
+    </function-decl>
+    <function-decl name='plateau_evaluate_pair' mangled-name='plateau_evaluate_pair' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plateau_evaluate_pair'>
+      <parameter type-id='45dee8c2' name='first'/>
+      <parameter type-id='45dee8c2' name='second'/>
+      <parameter type-id='96a7cbc1' name='data'/>
+      <parameter type-id='a6200743' name='options'/>
+      <parameter type-id='0e30c09a' name='out'/>
+      <return type-id='369120d9'/>
+    </function-decl>
+    <function-decl name='plateau_report' mangled-name='plateau_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plateau_report'>
+      <parameter type-id='45dee8c2' name='model'/>
+      <parameter type-id='96a7cbc1' name='data'/>
+      <parameter type-id='a6200743' name='options'/>
+      <parameter type-id='629c4589' name='out'/>
+      <return type-id='369120d9'/>
+    </function-decl>
+    <function-decl name='plateau_model_with_replicates' mangled-name='plateau_model_with_replicates' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='plateau_model_with_replicates'>
+      <parameter type-id='45dee8c2' name='model'/>
+      <parameter type-id='96a7cbc1' name='replicates'/>
+      <parameter type-id='db064eff' name='out'/>
       <return type-id='369120d9'/>
     </function-decl>
     <function-type size-in-bits='64' id='85ceea05'>

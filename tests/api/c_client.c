@@ -130,6 +130,31 @@ static void check_files(const plateau_model* model) {
   EXPECT(plateau_model_load("no such file", &loaded) == PLATEAU_ERROR_FILE);
 }
 
+/* Each arm's predicted survival at 5 is its share censored, so the Brier score is 0.4 * 0.6. */
+static void check_analyses(const plateau_model* model, const plateau_table* data) {
+  plateau_options* options = NULL;
+  plateau_table* table = NULL;
+  plateau_text* text = NULL;
+  double estimates[16] = {0};
+  OK(plateau_options_create(&options));
+  OK(plateau_options_set(options, "times", "5"));
+  OK(plateau_evaluate(model, data, options, &table));
+  OK(plateau_table_get_numbers(table, "estimate", estimates, 16));
+  EXPECT(fabs(estimates[0] - 0.24) < 1e-9);
+  plateau_table_free(table);
+  OK(plateau_options_set(options, "bootstrap", "50"));
+  OK(plateau_report(model, data, options, &text));
+  EXPECT(strstr(plateau_text_data(text), "<h2>Nomogram</h2>\n<figure>") != NULL);
+  plateau_text_free(text);
+  MISUSE(plateau_evaluate(NULL, data, NULL, &table));
+  MISUSE(plateau_evaluate_pair(model, NULL, data, NULL, &table));
+  MISUSE(plateau_analyse(NULL, NULL, "kaplan_meier", NULL, &table));
+  MISUSE(plateau_analyse(model, data, NULL, NULL, &table));
+  MISUSE(plateau_plot(model, data, "residuals", NULL, &text));
+  MISUSE(plateau_report(model, NULL, NULL, &text));
+  plateau_options_free(options);
+}
+
 static double fitted_slope(const plateau_table* data, const char* family, const char* name,
                            const char* value) {
   plateau_options* options = NULL;
@@ -212,6 +237,7 @@ int main(void) {
   check_scorer(model);
   check_fields(model);
   check_files(model);
+  check_analyses(model, data);
   check_large_fits(model, data);
 
   plateau_text_free(saved);

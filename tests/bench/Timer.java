@@ -49,6 +49,7 @@ final class Timer {
         }
       });
       case "predict" -> medianSeconds(() -> model.predict(data, predicting).close());
+      case "evaluate" -> medianSeconds(() -> model.evaluate(data, predicting).close());
       case "records" -> medianSeconds(() -> model.predictions(data, predicting).forEach(p -> sink += p.estimate()));
       default -> secondsPerPatient(new Scorer(model, predicting), data);
     });

@@ -84,6 +84,20 @@ predicting <- function() {
   }
 }
 
+evaluating <- function() {
+  ten_times <- paste0("times=", toString(1:10 / 2))
+  for (rows in c(300, 1e4, 1e6)) {
+    data <- simulate_design(rows)
+    path <- write_data(data)
+    cox <- coxph_seconds(data)
+    for (model in c("cox", "weibull")) {
+      ours <- timer("evaluate", path, both_parts, paste0("latency_model=", model), "--", ten_times)[1]
+      report(sprintf("All metrics at 10 times, %s, %g rows", model, rows), ours, cox, "coxph.fit", if (rows == 1e6) 3 else NA)
+    }
+    report("  a report on the Cox mixture", timer("report", path, both_parts)[1], cox, "coxph.fit")
+  }
+}
+
 languages <- function() {
   commands <- list(Fortran = "build/release/bin/plateau_timer_fortran",
                    Java = c("java", "-cp", "build/release/lib/plateau.jar:build/release/java/timer.jar", "Timer"),
@@ -103,7 +117,8 @@ languages <- function() {
     beside_c(sprintf("fit, %g rows", rows), "fit", path, NULL, target)
     beside_c(sprintf("survival with intervals, %g rows", rows), "predict", path, "times=2", target)
   }
-  beside_c("the same as records", "records", path, "times=2", NA, names = c("Java", "C#"))
+  beside_c("all metrics, 1e+05 rows", "evaluate", path, "times=2", 1.1)
+  beside_c("survival as records", "records", path, "times=2", NA, names = c("Java", "C#"))
   beside_c("one patient's cure probability", "score", write_data(simulate_design(1e4)), NULL, 5, "ns")
 }
 
@@ -117,15 +132,19 @@ cure_peers <- function() {
   path <- "../shared/reference/data/e1684.csv"
   if (!file.exists(path)) return(cat("Cure peers: skipped, since the e1684 data are absent.\n"))
   data <- read.csv(path)
+  outcome <- c("time=FAILTIME", "event=FAILCENS")
   x <- as.matrix(data[c("TRT", "SEX", "AGE")])
   peer <- peer_seconds("intsurv", 0.016, function() intsurv::cox_cure.fit(x, x, data$FAILTIME, data$FAILCENS))
-  ours <- timer("fit", path, both_parts, "time=FAILTIME", "event=FAILCENS")[1]
+  ours <- timer("fit", path, both_parts, outcome)[1]
   report("Cox mixture, e1684", ours, peer[[1]], peer[[2]], 1 / 40)
+  peer <- peer_seconds("intsurv", 0.92, function() intsurv::cox_cure.fit(x, x, data$FAILTIME, data$FAILCENS, bootstrap = 100))
+  report("1,000 bootstrap fits of e1684 (peer: 10 x 100)", timer("fit", path, both_parts, outcome, "bootstrap=1000")[1], 10 * peer[[1]], peer[[2]], 1 / 100)
+  report("A report with 500 replicates (peer: 100 fits)", timer("report", path, both_parts, outcome, "--", "bootstrap=500")[1], peer[[1]], peer[[2]], 1)
   peer <- peer_seconds("flexsurvcure", 0.308, function() {
     flexsurvcure::flexsurvcure(survival::Surv(FAILTIME, FAILCENS) ~ TRT + SEX + AGE, data = data,
                                anc = list(scale = ~ TRT + SEX + AGE), dist = "weibull")
   })
-  ours <- timer("fit", path, both_parts, "time=FAILTIME", "event=FAILCENS", "latency_model=weibull")[1]
+  ours <- timer("fit", path, both_parts, outcome, "latency_model=weibull")[1]
   report("Weibull mixture, e1684", ours, peer[[1]], peer[[2]], 1 / 500)
 
   data <- simulate_design(1e4)
@@ -135,6 +154,6 @@ cure_peers <- function() {
 }
 
 sections <- commandArgs(trailingOnly = TRUE)
-if (length(sections) == 0) sections <- c("standard", "parametric", "shapes", "reading", "predicting", "languages", "cure_peers")
+if (length(sections) == 0) sections <- c("standard", "parametric", "shapes", "reading", "predicting", "evaluating", "languages", "cure_peers")
 cat(sprintf("%-50s %15s %22s %8s  %s\n", "", "plateau", "against", "ratio", "target"))
 for (section in sections) get(section)()

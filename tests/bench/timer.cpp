@@ -1,6 +1,6 @@
 // Times one task through the C API, for bench.R:
-//   plateau_timer read|fit|predict|score DATA.csv [fit option=value...] [-- predict
-//   option=value...]
+//   plateau_timer TASK DATA.csv [fit option=value...] [-- task option=value...]
+// The tasks are read, fit, predict, score, evaluate and report.
 // Prints the median seconds, then a second figure: for fit, its working memory over the size of the
 // table; for score, the seconds of a hard-wired loop.
 #include <malloc.h>
@@ -135,6 +135,8 @@ std::pair<double, double> run(const std::vector<std::string>& arguments) {
             memory};
   }
   const plateau::Model model = plateau::Model::fit(data, fitting);
+  if (task == "evaluate") return {median_seconds([&] { model.evaluate(data, predicting); }), 0};
+  if (task == "report") return {median_seconds([&] { model.report(data, predicting); }), 0};
   if (task == "score") return time_scoring(model, data, predicting);
   return {median_seconds([&] { model.predict(data, predicting); }), 0};
 }

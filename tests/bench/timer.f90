@@ -54,6 +54,8 @@ contains
       results = fitted%table("coefficients")
     case ("predict")
       results = model%predict(data, options(2))
+    case ("evaluate")
+      results = plateau_evaluate(model, data, options(2))
     case default
       do row = 1, size(patients, 2)
         call scorer%score(patients(:, row), estimates)

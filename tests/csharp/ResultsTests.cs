@@ -28,6 +28,12 @@ static class ResultsTests {
     Check(scorer.Score(scorer.ReadFields(new Dictionary<string, object> { [Arm] = DBNull.Value }))[0].Status == RowStatus.MissingValue);
   }
 
+  public static void AnalysesAndReportsKeepTheirText() {
+    Check(Near(CureModels.Analyse("follow_up", Data(), new Options().SetBy(Arm)).Numbers("plateau")[1], 0.6));
+    Check(Near(Fitted().Evaluate(Data(), new Options().SetTimes(5)).Numbers("estimate")[0], 0.24));
+    Check(Fitted().Report(Data()).Contains(Treated));
+  }
+
   public static void FieldsIgnoreTheCulture() {
     Table data = Data().AddNumbers("dose", [1, 2, 3, 4, 1, 2, 3, 4, 1, 3]);
     var scorer = new Scorer(Model.Fit(data, new Options().SetIncidence("dose")));

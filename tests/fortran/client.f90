@@ -52,6 +52,7 @@ program client
   call check_predictions()
   call check_saving()
   call check_parametric()
+  call check_analyses()
   call check_failures()
   call data%free()
   call options%free()
@@ -140,6 +141,26 @@ contains
     call table%free()
     call none%free()
     call models%free()
+  end subroutine
+
+  subroutine check_analyses()
+    type(plateau_options) :: twenty
+    type(plateau_table) :: results(4)
+    type(plateau_model) :: merged
+    call twenty%set("bootstrap", 20)
+    results = [plateau_analyse("follow_up", data=data), plateau_evaluate(model, data), &
+               plateau_evaluate_pair(model, model, data), &
+               plateau_analyse("bootstrap", model, data, twenty)]
+    merged = plateau_with_replicates(model, results(4))
+    call expect(all(near(results(1)%numbers("plateau"), 0.5_real64)), "half are on the plateau")
+    call expect(results(2)%text("metric", 1) == "brier", "the metrics are listed")
+    call expect(results(3)%row_count() == results(2)%row_count(), "and so are their differences")
+    call expect(index(merged%summary(), "20 bootstrap") > 0, "replicates are merged")
+    call expect(index(plateau_plot("nomogram", model), "<svg") == 1, "a plot is SVG")
+    call expect(index(plateau_report(model, data), treated) > 0, "the report names the levels")
+    call merged%free()
+    call results%free()
+    call twenty%free()
   end subroutine
 
   subroutine check_failures()

@@ -54,6 +54,13 @@ class ResultsTest {
   }
 
   @Test
+  void analysesAndReportsKeepTheirText() {
+    assertArrayEquals(new double[] {0.4, 0.6}, CureModels.analyse("follow_up", data, new Options().setBy(Fixtures.ARM)).numbers("plateau"), 1e-12);
+    assertEquals(0.24, model.evaluate(data, new Options().setTimes(5)).numbers("estimate")[0], 1e-9);
+    assertTrue(model.report(data).contains(Fixtures.TREATED));
+  }
+
+  @Test
   void tablesGiveBackWhatTheyWereGiven() {
     String[] texts = {"🩺", null, "b", "🩺"};
     double[][] rows = {{1, 2}, {3, Double.NaN}, {5, 6}, {7, 8}};

@@ -26,8 +26,9 @@ void check_last_knot(const Distribution& distribution, const ParametricOutcomes&
 
 }  // namespace
 
-Model fit_parametric(std::string_view family, const Table& data, OptionReader& options, Job& job) {
-  Request request(family, options);
+Model fit_parametric(std::string_view family, const Table& data, OptionReader& options, Job& job,
+                     const Refit& refit) {
+  Request request(family, options, refit);
   Model& model = request.model;
   request.spec.also_required = request.expected.column_names();
   const std::string_view fixed_text = options.text(kFixed);

@@ -12,10 +12,10 @@ struct Request {
   DistributionSpec distribution;
   ExpectedSource expected;
 
-  Request(std::string_view family, OptionReader& options)
-      : spec(read_common_options(options, model)),
+  Request(std::string_view family, OptionReader& options, const Refit& refit = {})
+      : spec(read_common_options(options, model, refit)),
         distribution(family, options),
-        expected(ExpectedSource::read(options)) {
+        expected(ExpectedSource::read(options, refit.life_table)) {
     spec.outcomes.read_extensions(options);
     add_parameter_designs(distribution.provisional(), model.structure, options, spec);
     model.life_table = expected.table;

@@ -82,15 +82,19 @@ double partial_log_likelihood(double full, const RiskTable& risk, const BlockKer
 
 }  // namespace
 
-Model fit_step_baseline(const Table& data, OptionReader& options, Job& job) {
+Model fit_step_baseline(const Table& data, OptionReader& options, Job& job, const Refit& refit) {
   Model model;
-  SampleSpec spec = read_common_options(options, model);
+  SampleSpec spec = read_common_options(options, model, refit);
   spec.designs.back().baseline_is_intercept = true;
   if (model.structure == Structure::nonmixture) {
     fail(Fault::option, "Option structure cannot be nonmixture with latency_model cox.");
   }
   if (model.link == Link::identity)
     fail(Fault::option, "Option link cannot be identity with latency_model cox.");
+  if (options.is_set(kCluster) && spec.outcomes.cluster.empty()) {
+    fail(Fault::option,
+         "Option cluster needs option bootstrap, such as 1000, with latency_model cox.");
+  }
   const auto max_iterations = static_cast<int>(options.number(kMaxIterations));
   options.refuse_unread(model.has_cure() ? "the Cox mixture cure model"
                                          : "the Cox model without cure");

@@ -17,6 +17,7 @@ Console.WriteLine(args[0] switch {
     fitted.Coefficients();
   }),
   "predict" => MedianSeconds(() => model.Predict(data, predicting).Dispose()),
+  "evaluate" => MedianSeconds(() => model.Evaluate(data, predicting).Dispose()),
   "records" => MedianSeconds(() => model.Predictions(data, predicting)),
   _ => SecondsPerPatient(new Scorer(model, predicting), data),
 });

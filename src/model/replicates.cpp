@@ -1,0 +1,220 @@
+#include "model/replicates.hpp"
+
+#include <numeric>
+#include <set>
+
+#include "design/outcomes.hpp"
+#include "model/clustered_uncertainty.hpp"
+#include "table/column_values.hpp"
+#include "table/row_writer.hpp"
+
+namespace plateau {
+namespace {
+
+constexpr std::string_view kAsker = "a table of replicates";
+constexpr double kFewUnits = 30;
+
+/// The order statistic at rank (count + 1) share, between neighbours if need be.
+double percentile(std::span<const double> sorted, double share) {
+  const auto count = static_cast<double>(sorted.size());
+  const double rank = std::clamp((count + 1) * share, 1.0, count) - 1;
+  const double below = sorted[static_cast<std::size_t>(std::floor(rank + 1e-9))];
+  const double above = sorted[static_cast<std::size_t>(std::ceil(rank - 1e-9))];
+  if (std::isinf(below) || std::isinf(above)) return share < 0.5 ? below : above;
+  return below + (rank - std::floor(rank)) * (above - below);
+}
+
+/// Replicates that diverged keep their place in the order, but would swamp a standard deviation.
+Inference summarise(const Table& replicates, std::string_view name, double level) {
+  const Column& status = replicates.at("status", kAsker);
+  const Column& column = replicates.at(name, kAsker);
+  std::vector<double> all;
+  std::vector<double> settled;
+  for (std::size_t row = 0; row < column.numbers.size(); ++row) {
+    if (column.is_missing(row)) continue;
+    all.push_back(column.numbers[row]);
+    if (status.cell_text(row) == "ok") settled.push_back(all.back());
+  }
+  if (all.size() < 2) return {};
+  std::ranges::sort(all);
+  const double mean = std::reduce(settled.begin(), settled.end()) / as_number(settled.size());
+  for (double& value : settled) value -= mean;
+  const auto beyond_zero = std::min(std::ranges::upper_bound(all, 0.0) - all.begin(),
+                                    all.end() - std::ranges::lower_bound(all, 0.0));
+  return {settled.size() < 2 ? kMissing
+                             : std::sqrt(dot(settled, settled) / as_number(settled.size() - 1)),
+          {percentile(all, (1 - level) / 2), percentile(all, (1 + level) / 2)},
+          std::min(1.0, 2 * static_cast<double>(beyond_zero + 1) / as_number(all.size() + 1))};
+}
+
+/// Both tables' rows, each once, in order of seed and number.
+Table merged(const Table& old, const Table& added, const Model& model) {
+  std::vector<Heading> headings = replicate_headings(model);
+  for (const Column& column : (old.row_count() > 0 ? old : added).columns()) {
+    if (column.name.starts_with(kBaselineColumn)) headings.emplace_back(column.name.c_str());
+  }
+  if (added.columns().size() > headings.size()) {
+    fail(Fault::data,
+         "The replicates have columns that this model's would not. Merge those of one model and "
+         "one scheme.");
+  }
+  std::set<std::string> texts;  // what the cells point to
+  std::map<std::pair<double, double>, std::vector<RowWriter::Cell>> rows;
+  for (const Table* table : {&old, &added}) {
+    std::vector<std::vector<RowWriter::Cell>> cells(table->row_count());
+    for (std::size_t j = 0; j < headings.size() && !cells.empty(); ++j) {
+      const Column& column = table->at(headings[j].name, kAsker);
+      if (headings[j].kind == ColumnKind::text) {
+        for (std::size_t row = 0; row < cells.size(); ++row)
+          cells[row].emplace_back(*texts.insert(column.cell_text(row)).first);
+        continue;
+      }
+      const ColumnNumbers numbers(column);
+      for (std::size_t row = 0; row < cells.size(); ++row) {
+        if (j < 2 && column.is_missing(row))
+          column.fail_at(row, "a replicate needs its seed and its number.");
+        cells[row].emplace_back(numbers.values()[row]);
+      }
+    }
+    for (const auto& row : cells)
+      rows.try_emplace({std::get<double>(row[0]), std::get<double>(row[1])}, row);
+  }
+  RowWriter writer(headings);
+  for (const auto& [key, cells] : rows) writer.add(cells);
+  return writer.finish();
+}
+
+void set_cell(Table& table, std::string_view name, double value) {
+  Table changed;
+  for (const Column& column : table.columns())
+    changed.add(column.name == name ? number_column(column.name, {&value, 1}) : column);
+  if (changed.find(name) == nullptr) changed.add_cell(std::string(name), value);
+  table = std::move(changed);
+}
+
+void check_origin(const Model& model) {
+  const Table& table = model.report.replicates;
+  const double expected = model_check(model);
+  for (std::size_t row = 0; row < table.row_count(); ++row) {
+    if (!(std::abs(table.at("model_check", kAsker).numbers[row] - expected) <=
+          1e-7 * (1 + std::abs(expected)))) {
+      fail(Fault::data, "Replicate ", table.at("replicate", kAsker).numbers[row],
+           " is of another fit. Merge only those that were drawn with this model.");
+    }
+    for (const char* name : {"cluster", "stratify", "units"}) {
+      const Column& column = table.at(name, kAsker);
+      if (column.cell_text(row) == column.cell_text(0)) continue;
+      fail(Fault::data, "The replicates differ in ", name, ": ", in_quotes(column.cell_text(0)),
+           " and ", in_quotes(column.cell_text(row)), ". Merge only those that were drawn alike.");
+    }
+  }
+}
+
+/// So that later analyses resample as these replicates did.
+void record_scheme(FitReport& report) {
+  report.settings[std::string(kStratify.name)] =
+      report.replicates.at("stratify", kAsker).cell_text(0);
+  const std::string cluster = report.replicates.at("cluster", kAsker).cell_text(0);
+  const auto id = report.settings.find(kId.name);
+  if (id == report.settings.end() || id->second != cluster)
+    report.settings.try_emplace(std::string(kCluster.name), cluster);
+  std::erase_if(report.settings, [](const auto& setting) { return setting.second.empty(); });
+}
+
+void report_counts(Model& model) {
+  FitReport& report = model.report;
+  const Column& status = report.replicates.at("status", kAsker);
+  std::map<std::string, double> counts;
+  for (std::size_t row = 0; row < status.size(); ++row) counts[status.cell_text(row)] += 1;
+  const double all = as_number(status.size());
+  const double usable = counts["ok"] + counts["diverged"];
+  set_cell(report.statistics, "bootstrap", all);
+  set_cell(report.statistics, "bootstrap_diverged", counts["diverged"]);
+  set_cell(report.statistics, "bootstrap_failed", all - usable);
+  if (counts["ok"] < all) {
+    report.warnings.push_back(
+        {"bootstrap_losses",
+         concat("Of ", all, " bootstrap replicates, ", counts["diverged"], " diverged, ",
+                counts["lacks_level"], " lacked a level or a term, and ", counts["failed"],
+                " failed. Those that diverged count towards the intervals but not the standard "
+                "errors; the others count towards neither.")});
+  }
+  const double units = report.replicates.first_number("units");
+  if (units < kFewUnits) {
+    report.warnings.push_back(
+        {"bootstrap_few_units",
+         concat("The bootstrap had only ", units,
+                " patients or clusters to draw from, so expect its intervals to be too narrow.")});
+  }
+  if ((usable + 1) * (1 - model.level()) < 2 - 1e-9) {
+    report.warnings.push_back(
+        {"bootstrap_too_small",
+         concat(usable, " usable replicates are too few for intervals at level ", model.level(),
+                ", which come out too narrow. Raise option bootstrap.")});
+  }
+}
+
+}  // namespace
+
+std::vector<Heading> replicate_headings(const Model& model) {
+  std::vector<Heading> headings{"seed",        "replicate",      words("status"),
+                                "model_check", words("cluster"), words("stratify"),
+                                "units",       "dependent",      "cure_fraction"};
+  for (const std::string& name : coefficient_names(model.encoding))
+    headings.emplace_back(name.c_str());
+  return headings;
+}
+
+double model_check(const Model& model) {
+  double check = model.report.statistics.first_number("loglik");
+  for (std::size_t j = 0; j < model.coefficients.size(); ++j)
+    check += as_number(j + 1) * model.coefficients[j];
+  return check;
+}
+
+std::vector<Inference> infer(const Model& model, const std::vector<Coefficient>& coefficients) {
+  const double z = two_sided_z(model.level());
+  std::vector<Inference> all;
+  for (const Coefficient& c : coefficients) {
+    const double error = c.standard_error;
+    if (model.report.replicates.row_count() == 0 || std::isnan(error)) {
+      all.push_back({error, widen(Scale::identity, c.estimate, z * error),
+                     2 * normal_cdf(-std::abs(c.estimate / error))});
+    } else {
+      all.push_back(summarise(model.report.replicates, concat(c.part, ":", c.term), model.level()));
+    }
+  }
+  return all;
+}
+
+Model with_replicates(Model model, const Table& replicates) {
+  FitReport& report = model.report;
+  if (replicates.row_count() == 0) fail(Fault::data, "The table of replicates has no rows.");
+  report.replicates = merged(report.replicates, replicates, model);
+  check_origin(model);
+  record_scheme(report);
+  const bool dependent = report.replicates.first_number("dependent") != 0;
+  std::erase_if(report.warnings, [&](const Warning& warning) {
+    return warning.code.starts_with("bootstrap_") ||
+           (dependent &&
+            (warning.code == "fractional_weights" || warning.code == "repeated_subjects"));
+  });
+  report_counts(model);
+
+  if (!std::isnan(report.cure_fraction.first_number("se"))) {
+    const Inference cure = summarise(report.replicates, "cure_fraction", model.level());
+    set_cell(report.cure_fraction, "se", cure.standard_error);
+    set_cell(report.cure_fraction, "lower", cure.interval.lower);
+    set_cell(report.cure_fraction, "upper", cure.interval.upper);
+  }
+  const bool has_sandwich = report.statistics.find("clusters") != nullptr;
+  if (dependent && !has_sandwich && !take_uncertainty_from_replicates(model)) {
+    report.warnings.push_back(
+        {"bootstrap_not_in_predictions",
+         "Intervals of predictions treat the rows as independent, because too few replicates "
+         "had finite estimates. Raise option bootstrap, or simplify the model."});
+  }
+  return model;
+}
+
+}  // namespace plateau

@@ -1,0 +1,75 @@
+#include "model/study.hpp"
+
+#include "model/patients.hpp"
+
+namespace plateau {
+namespace {
+
+/// Reads every part of the model, and asks no question of its own.
+constexpr Quantity kWholeModel{.name = "evaluation", .needs = kNeedsCure, .value = nullptr};
+
+}  // namespace
+
+Study::Study(std::shared_ptr<const Model> model, const Table& data, const Cases& cases,
+             OptionReader& options, Job& job)
+    : inquiry_(std::make_shared<const Inquiry>(std::move(model), kWholeModel, options)) {
+  const Patients table(*inquiry_, data, options);
+  const std::size_t width = inquiry_->inputs.size();
+  patients_.resize(cases.size() * width);
+  Buffer<double> weights = cases.weight;
+  // In table order, which reads each column straight through.
+  const Buffer<uint32_t> positions = cases.positions_by_row(data.row_count());
+  job.for_ranges(positions.size(), kCasesPerTask, [&](Range rows) {
+    std::vector<double> inputs = table.blank();
+    for (std::size_t row = rows.begin; row < rows.end; ++row) {
+      const std::size_t i = positions[row];
+      if (i == Cases::kNotACase) continue;
+      table.read(row, inputs);
+      std::ranges::copy(inputs, patients_.data() + i * width);
+      if (inquiry_->check(inputs.data()) >= RowStatus::missing_value ||
+          !Curves(*inquiry_->model, inquiry_->scenario, inputs.data()).defined())
+        weights[i] = 0;
+    }
+  });
+  cases_ = cases;
+  const auto unscored = static_cast<std::size_t>(std::ranges::count(weights, 0.0));
+  if (unscored == cases.size()) {
+    std::vector<double> inputs = table.blank();
+    table.read(cases.rows[0], inputs);
+    const RowStatus status = std::max(inquiry_->check(inputs.data()), RowStatus::missing_value);
+    fail(Fault::data, "The model can score none of the rows. In row ", cases.rows[0] + 1, ", ",
+         table.explain(cases.rows[0], status), ". Give data coded as in the fit.");
+  }
+  if (unscored > 0) *this = reweighted(weights);
+  cases_.dropped += unscored;
+}
+
+Study Study::reweighted(std::span<const double> weights) const {
+  Study study;
+  study.inquiry_ = inquiry_;
+  Buffer<uint32_t> kept;
+  for (uint32_t i = 0; i < weights.size(); ++i) {
+    if (weights[i] == 0) continue;
+    kept.push_back(i);
+    study.patients_.insert(study.patients_.end(), patient(i), patient(i + 1));
+  }
+  study.cases_ = cases_.select(kept);
+  std::ranges::transform(kept, study.cases_.weight.begin(), [&](uint32_t i) { return weights[i]; });
+  return study;
+}
+
+std::string_view Study::why_survival_is_not_observed() const {
+  if (cases_.has_intervals) return "Event times are known only as intervals.";
+  if (is_relative() && !inquiry_->scenario.background) {
+    return "The model gives net survival, but the data hold deaths from all causes. Give option "
+           "life_table.";
+  }
+  return "";
+}
+
+void Study::require_observed_survival() const {
+  const std::string_view reason = why_survival_is_not_observed();
+  if (!reason.empty()) fail(Fault::option, "The model cannot be set beside the outcomes. ", reason);
+}
+
+}  // namespace plateau

@@ -1,0 +1,18 @@
+// Random variates. They are written out, since the standard library's differ between platforms.
+#pragma once
+
+#include <cstddef>
+
+#include "support/random.hpp"
+
+namespace plateau {
+
+/// From 0 to count - 1.
+inline std::size_t draw_index(RandomStream& random, std::size_t count) {
+  return static_cast<std::size_t>(random.uniform() * static_cast<double>(count));
+}
+
+/// In time proportional to log(trials).
+double draw_binomial(RandomStream& random, double trials, double probability);
+
+}  // namespace plateau
