@@ -17,7 +17,7 @@ inline constexpr Option kReference{
         "Reference levels, as in \"arm=Placebo, stage=II\". Otherwise the first level in "
         "sorted order is the reference."};
 
-class LifeTable;
+struct LifeTable;
 
 /// What a fit takes from its caller in place of the options and the table.
 struct Refit {

@@ -94,9 +94,10 @@ std::vector<double> Analysis::times() {
     return round_times(
         std::min(model().follow_up, model().report.statistics.first_number("last_event")));
   const Cases& all = cases();
-  const std::vector<double> last_event = all.event_times(1);
-  return round_times(
-      std::min(all.time[all.size() * 9 / 10], last_event.empty() ? kInfinity : last_event[0]));
+  const std::vector<double> twentieths = all.event_times(20);
+  const double most_events_over =
+      twentieths.size() < 2 ? kInfinity : twentieths[twentieths.size() - 2];
+  return round_times(std::min(all.time[all.size() * 9 / 10], most_events_over));
 }
 
 Options Analysis::hand_on_options() {

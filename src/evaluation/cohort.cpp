@@ -23,6 +23,15 @@ bool looks_coded(const Column& column) {
   });
 }
 
+/// Words that differ from row to row name patients, and must not be listed unasked.
+bool looks_like_names(const Column& column) {
+  const auto words = std::ranges::count_if(column.labels, [&](const std::string& label) {
+    return !parse_number(label, column.decimal_mark);
+  });
+  return static_cast<std::size_t>(words) >
+         std::min(kMostDefaultLevels, std::max<std::size_t>(2, column.size() / 2));
+}
+
 /// Which column of figures each row goes to, besides that of the whole cohort.
 struct Membership {
   Buffer<double> weights;
@@ -99,11 +108,7 @@ std::vector<std::string> chosen_variables(Analysis& analysis) {
     outcomes.insert(analysis.data().find(analysis.options.text(*option)));
   }
   for (const Column& column : analysis.data().columns()) {
-    // Text with a value for nearly every row names patients, and must not be listed unasked.
-    const bool identifies =
-        column.labels.size() >
-        std::min(kMostDefaultLevels, std::max<std::size_t>(2, column.size() / 2));
-    if (!outcomes.contains(&column) && !identifies) names.push_back(column.name);
+    if (!outcomes.contains(&column) && !looks_like_names(column)) names.push_back(column.name);
   }
   return names;
 }

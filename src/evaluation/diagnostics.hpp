@@ -17,13 +17,4 @@ Table residuals(Analysis& analysis);
 /// The cumulative hazard of the Cox-Snell residuals, which is their identity if the model is right.
 Table cox_snell_curve(Analysis& analysis);
 
-/// Observed against predicted risk, in groups of about equal size, at each time.
-Table calibration(Analysis& analysis);
-
-/// The ROC curve for being uncured.
-Table roc_curve(Analysis& analysis);
-
-/// A histogram of the chance of cure or, for a model without cure, of survival at the last time.
-Table prediction_histogram(Analysis& analysis);
-
 }  // namespace plateau

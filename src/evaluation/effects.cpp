@@ -1,13 +1,9 @@
 #include "evaluation/effects.hpp"
 
-#include "estimators/estimator.hpp"
-#include "estimators/fit.hpp"
 #include "estimators/refitter.hpp"
-#include "evaluation/cohort.hpp"
 #include "model/replicates.hpp"
 #include "numerics/chi_squared.hpp"
 #include "resampling/resampler.hpp"
-#include "table/row_writer.hpp"
 
 namespace plateau {
 namespace {
@@ -71,26 +67,6 @@ Encoding with_only(Encoding encoding, const std::string& kept) {
 std::vector<RowWriter::Cell> figures(const Effect& effect) {
   return {effect.estimate, effect.interval.lower, effect.interval.upper, effect.p,
           effect.p_overall};
-}
-
-std::vector<RowWriter::Cell> labels_and_figures(const Effect& effect) {
-  std::vector<RowWriter::Cell> cells{effect.part, effect.variable, effect.level, effect.measure,
-                                     effect.is_reference ? 1.0 : 0.0};
-  std::ranges::copy(figures(effect), std::back_inserter(cells));
-  return cells;
-}
-
-std::vector<Heading> effect_headings() {
-  return {words("part"),
-          words("variable"),
-          words("level"),
-          words("measure"),
-          flags("reference"),
-          "estimate",
-          "lower",
-          "upper",
-          "p",
-          "p_overall"};
 }
 
 /// Whether a latency term's covariate also bends the curve's shape, so that no one ratio describes
@@ -169,24 +145,27 @@ Table side_by_side(const std::vector<Effect>& effects, const std::vector<Effect>
   return table.finish();
 }
 
-/// A column's name, as a formula must write it.
-std::string as_term(const std::string& variable, const Table& data) {
-  const bool is_plain = std::ranges::all_of(
-      variable, [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); });
-  return is_plain || data.find(variable) == nullptr ? variable : concat("`", variable, "`");
-}
-
-/// The item of option reference that concerns a variable, written bare or in factor().
-std::string reference_for(const std::string& variable, const std::vector<std::string>& references) {
-  const auto found = std::ranges::find_if(references, [&](std::string_view item) {
-    const std::string_view name = trim(item.substr(0, item.find('=')));
-    return equal_ignoring_case(variable, name) ||
-           equal_ignoring_case(variable, concat("factor(", name, ")"));
-  });
-  return found == references.end() ? "" : concat('"', *found, '"');
-}
-
 }  // namespace
+
+std::vector<RowWriter::Cell> labels_and_figures(const Effect& effect) {
+  std::vector<RowWriter::Cell> cells{effect.part, effect.variable, effect.level, effect.measure,
+                                     effect.is_reference ? 1.0 : 0.0};
+  std::ranges::copy(figures(effect), std::back_inserter(cells));
+  return cells;
+}
+
+std::vector<Heading> effect_headings() {
+  return {words("part"),
+          words("variable"),
+          words("level"),
+          words("measure"),
+          flags("reference"),
+          "estimate",
+          "lower",
+          "upper",
+          "p",
+          "p_overall"};
+}
 
 std::vector<Effect> effects_of(const Model& model) {
   const Estimates estimates(model);
@@ -241,74 +220,6 @@ Table effects_figures(Analysis& analysis) {
   if (!analysis.has_data()) return multivariable_figures(analysis);
   const std::vector<Effect> alone = univariable_effects(analysis);
   return side_by_side(effects_of(analysis.model()), &alone);
-}
-
-Table screening(Analysis& analysis) {
-  const Table& data = analysis.data();
-  for (const Option* option : {&kIncidence, &kLatency}) {
-    if (analysis.options.is_set(*option))
-      fail(Fault::option, "Screening writes option ", option->name,
-           " itself. List the candidates in option variables.");
-  }
-  const std::vector<std::string> variables = chosen_variables(analysis);
-  Options shared = analysis.hand_on_options();
-  shared.set(kVariables, "");
-  const bool has_cure = analysis.options.choice<Structure>(kStructure) != Structure::none;
-  const std::vector<std::string> references = split_list(analysis.options.text(kReference));
-  for (const std::string& item : references) {
-    if (std::ranges::all_of(variables, [&](const std::string& variable) {
-          return reference_for(variable, {item}).empty();
-        })) {
-      fail(Fault::option, "Option reference has ", in_quotes(item),
-           ", which names none of the variables being screened.");
-    }
-  }
-
-  struct Outcome {
-    std::optional<Model> model;
-    std::string problem;
-  };
-  std::vector<Outcome> outcomes(variables.size());
-  for_each_refit(variables.size(), data.row_count(), "Screening", analysis.job,
-                 [&](std::size_t k, Job& job) {
-                   Options options = shared;
-                   options.set(kLatency, as_term(variables[k], data));
-                   if (has_cure) options.set(kIncidence, as_term(variables[k], data));
-                   options.set(kReference, reference_for(variables[k], references));
-                   OptionReader reader(options);
-                   try {
-                     outcomes[k].model = fit(data, reader, job, {});
-                   } catch (const Error& error) {
-                     if (error.fault() == Fault::cancelled || error.fault() == Fault::option ||
-                         variables.size() == 1)
-                       throw;
-                     outcomes[k].problem = error.what();
-                   }
-                 });
-  if (!outcomes.empty() && std::ranges::none_of(outcomes, [](const Outcome& outcome) {
-        return outcome.model.has_value();
-      })) {
-    fail(Fault::data, outcomes[0].problem);
-  }
-
-  std::vector<Heading> headings = effect_headings();
-  headings.insert(headings.end(), {"n", "aic", words("note")});
-  RowWriter table(headings);
-  for (std::size_t k = 0; k < variables.size(); ++k) {
-    const auto& [model, problem] = outcomes[k];
-    std::vector<Effect> effects = model ? effects_of(*model) : std::vector<Effect>();
-    std::string note = problem;
-    if (model && effects.empty()) note = "It does not vary.";
-    if (effects.empty()) effects.push_back({"", variables[k], "", ""});
-    for (const Effect& effect : effects) {
-      std::vector<RowWriter::Cell> cells = labels_and_figures(effect);
-      for (const char* name : {"n", "aic"})
-        cells.emplace_back(model ? model->report.statistics.first_number(name) : kMissing);
-      cells.emplace_back(effect.obstacle.empty() ? note : effect.obstacle);
-      table.add(cells);
-    }
-  }
-  return table.finish();
 }
 
 }  // namespace plateau

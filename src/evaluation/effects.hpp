@@ -3,6 +3,7 @@
 
 #include "evaluation/analysis.hpp"
 #include "model/intervals.hpp"
+#include "table/row_writer.hpp"
 
 namespace plateau {
 
@@ -19,6 +20,10 @@ struct Effect {
   std::string_view obstacle = {};  ///< why there is no estimate
 };
 
+/// The leading columns of a table of effects, and one effect's cells in them.
+std::vector<Heading> effect_headings();
+std::vector<RowWriter::Cell> labels_and_figures(const Effect& effect);
+
 std::vector<Effect> effects_of(const Model& model);
 
 /// For each of the model's effects, that from a fit to the same rows with its term alone in each
@@ -29,8 +34,5 @@ Table multivariable_figures(Analysis& analysis);
 
 /// The same with, if there are data, the univariable effects beside them.
 Table effects_figures(Analysis& analysis);
-
-/// Fits each of option variables alone, in both parts, under the other options of a fit.
-Table screening(Analysis& analysis);
 
 }  // namespace plateau

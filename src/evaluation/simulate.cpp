@@ -14,14 +14,14 @@ namespace {
 
 constexpr std::size_t kRowsPerTask = 1024;
 
-struct Censoring {
+struct Observation {
   double follow_up;
   double accrual;
   double dropout;
 
-  static Censoring read(const Model& model, OptionReader& options) {
-    const Censoring plan{options.is_set(kFollowUp) ? options.number(kFollowUp) : model.follow_up,
-                         options.number(kAccrual), options.number(kDropout)};
+  static Observation read(const Model& model, OptionReader& options) {
+    const Observation plan{options.is_set(kFollowUp) ? options.number(kFollowUp) : model.follow_up,
+                           options.number(kAccrual), options.number(kDropout)};
     if (std::isinf(plan.follow_up))
       fail(Fault::option, "Simulating from a specified model needs option follow_up.");
     if (plan.accrual > plan.follow_up)
@@ -42,7 +42,7 @@ struct Outcome {
   bool cured;
 };
 
-Outcome draw_outcome(const Curves& curves, const Censoring& censoring, RandomStream& random) {
+Outcome draw_outcome(const Curves& curves, const Observation& censoring, RandomStream& random) {
   const bool cured = random.uniform() < curves.cure();
   const double share = random.uniform();
   const double last_seen = censoring.draw(random);
@@ -65,7 +65,7 @@ Table simulate(std::shared_ptr<const Model> model, const Table& covariates,
   reader.inherit(model->report.settings);
   Job job(reader);
   const double seed = reader.number(kSeed);
-  const Censoring censoring = Censoring::read(*model, reader);
+  const Observation censoring = Observation::read(*model, reader);
   const auto count = reader.is_set(kRows) ? static_cast<std::size_t>(reader.number(kRows))
                                           : covariates.row_count();
   const Quantity whole_curve{.name = "simulation", .value = formulas::survival};

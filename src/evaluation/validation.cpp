@@ -203,6 +203,8 @@ class Validator {
     if (validation_ != Validation::none)
       headings.insert(headings.end(), {"apparent", words("validation"), "resamples", "failed"});
     headings.insert(headings.end(), {"n", "dropped", words("note")});
+    const std::string& omissions =
+        (studies_.back()->omissions().empty() ? analysis_->study() : *studies_.back()).omissions();
     RowWriter writer(headings);
 
     std::vector<std::size_t> order(metrics_.size());
@@ -230,9 +232,9 @@ class Validator {
              as_number(resamples_[j]),
              std::isnan(headline(apparent_[j])) ? kMissing : as_number(attempts_ - resamples_[j])});
       }
-      cells.insert(
-          cells.end(),
-          {as_number(rows_), as_number(cases().dropped + cases().size() - rows_), finding.note});
+      cells.insert(cells.end(),
+                   {as_number(rows_), as_number(cases().dropped + cases().size() - rows_),
+                    finding.note.empty() ? omissions : finding.note});
       writer.add(cells);
     }
     return writer.finish();

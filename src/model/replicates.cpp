@@ -47,6 +47,28 @@ Inference summarise(const Table& replicates, std::string_view name, double level
           std::min(1.0, 2 * static_cast<double>(beyond_zero + 1) / as_number(all.size() + 1))};
 }
 
+/// Each row's cells under the given headings. Text cells point into `texts`.
+std::vector<std::vector<RowWriter::Cell>> cells_of(const Table& table,
+                                                   std::span<const Heading> headings,
+                                                   std::set<std::string>& texts) {
+  std::vector<std::vector<RowWriter::Cell>> cells(table.row_count());
+  for (std::size_t j = 0; j < headings.size() && !cells.empty(); ++j) {
+    const Column& column = table.at(headings[j].name, kAsker);
+    if (headings[j].kind == ColumnKind::text) {
+      for (std::size_t row = 0; row < cells.size(); ++row)
+        cells[row].emplace_back(*texts.insert(column.cell_text(row)).first);
+      continue;
+    }
+    const ColumnNumbers numbers(column);
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      if (j < 2 && std::isnan(numbers.values()[row]))
+        column.fail_at(row, "a replicate needs its seed and its number.");
+      cells[row].emplace_back(numbers.values()[row]);
+    }
+  }
+  return cells;
+}
+
 /// Both tables' rows, each once, in order of seed and number.
 Table merged(const Table& old, const Table& added, const Model& model) {
   std::vector<Heading> headings = replicate_headings(model);
@@ -58,25 +80,10 @@ Table merged(const Table& old, const Table& added, const Model& model) {
          "The replicates have columns that this model's would not. Merge those of one model and "
          "one scheme.");
   }
-  std::set<std::string> texts;  // what the cells point to
+  std::set<std::string> texts;
   std::map<std::pair<double, double>, std::vector<RowWriter::Cell>> rows;
   for (const Table* table : {&old, &added}) {
-    std::vector<std::vector<RowWriter::Cell>> cells(table->row_count());
-    for (std::size_t j = 0; j < headings.size() && !cells.empty(); ++j) {
-      const Column& column = table->at(headings[j].name, kAsker);
-      if (headings[j].kind == ColumnKind::text) {
-        for (std::size_t row = 0; row < cells.size(); ++row)
-          cells[row].emplace_back(*texts.insert(column.cell_text(row)).first);
-        continue;
-      }
-      const ColumnNumbers numbers(column);
-      for (std::size_t row = 0; row < cells.size(); ++row) {
-        if (j < 2 && column.is_missing(row))
-          column.fail_at(row, "a replicate needs its seed and its number.");
-        cells[row].emplace_back(numbers.values()[row]);
-      }
-    }
-    for (const auto& row : cells)
+    for (const auto& row : cells_of(*table, headings, texts))
       rows.try_emplace({std::get<double>(row[0]), std::get<double>(row[1])}, row);
   }
   RowWriter writer(headings);

@@ -33,14 +33,22 @@ Study::Study(std::shared_ptr<const Model> model, const Table& data, const Cases&
   });
   cases_ = cases;
   const auto unscored = static_cast<std::size_t>(std::ranges::count(weights, 0.0));
-  if (unscored == cases.size()) {
-    std::vector<double> inputs = table.blank();
-    table.read(cases.rows[0], inputs);
-    const RowStatus status = std::max(inquiry_->check(inputs.data()), RowStatus::missing_value);
-    fail(Fault::data, "The model can score none of the rows. In row ", cases.rows[0] + 1, ", ",
-         table.explain(cases.rows[0], status), ". Give data coded as in the fit.");
-  }
-  if (unscored > 0) *this = reweighted(weights);
+  if (unscored == 0) return;
+
+  const uint32_t row =
+      cases.rows[static_cast<std::size_t>(std::ranges::find(weights, 0.0) - weights.begin())];
+  std::vector<double> inputs = table.blank();
+  table.read(row, inputs);
+  const RowStatus status = inquiry_->check(inputs.data());
+  const std::string example = concat(
+      "In row ", row + 1, ", ",
+      table.explain(row, status >= RowStatus::missing_value ? status : RowStatus::invalid_value),
+      ".");
+  if (unscored == cases.size())
+    fail(Fault::data, "The model can score none of the rows. ", example,
+         " Give data coded as in the fit.");
+  *this = reweighted(weights);
+  omissions_ = concat("Rows that the model cannot score: ", unscored, ". ", example);
   cases_.dropped += unscored;
 }
 
@@ -67,9 +75,10 @@ std::string_view Study::why_survival_is_not_observed() const {
   return "";
 }
 
-void Study::require_observed_survival() const {
+const Study& Study::as_observed() const {
   const std::string_view reason = why_survival_is_not_observed();
   if (!reason.empty()) fail(Fault::option, "The model cannot be set beside the outcomes. ", reason);
+  return *this;
 }
 
 }  // namespace plateau

@@ -18,6 +18,9 @@ class Study {
     return patients_.data() + i * inquiry_->inputs.size();
   }
 
+  /// Says how many rows could not be scored, and why for one; empty if all could.
+  const std::string& omissions() const { return omissions_; }
+
   /// A case's curves under the model, or under a refit of it.
   Curves curves(std::size_t i, const Model& fitted) const {
     return {fitted, inquiry_->scenario, patient(i)};
@@ -35,14 +38,15 @@ class Study {
   /// Why the model's survival cannot be set beside the outcomes; empty if it can.
   std::string_view why_survival_is_not_observed() const;
 
-  /// Fails if there is such a reason.
-  void require_observed_survival() const;
+  /// Itself, unless there is such a reason, which is then an error.
+  const Study& as_observed() const;
 
  private:
   Study() = default;
 
   std::shared_ptr<const Inquiry> inquiry_;
   Cases cases_;
+  std::string omissions_;
   Buffer<double> patients_;  ///< each case's inputs, side by side
 };
 

@@ -20,6 +20,12 @@ Buffer<Value> picked(const Buffer<Value>& values, std::span<const uint32_t> posi
 
 double Cases::total_weight() const { return std::reduce(weight.begin(), weight.end()); }
 
+Buffer<uint32_t> Cases::positions() const {
+  Buffer<uint32_t> all(size());
+  std::iota(all.begin(), all.end(), 0U);
+  return all;
+}
+
 Cases Cases::select(std::span<const uint32_t> positions) const {
   return {picked(rows, positions),
           picked(time, positions),

@@ -32,6 +32,9 @@ struct Cases {
     return static_cast<std::size_t>(std::ranges::upper_bound(time, at) - time.begin());
   }
 
+  /// From 0 to size() - 1.
+  Buffer<uint32_t> positions() const;
+
   /// `positions` must be in order of time.
   Cases select(std::span<const uint32_t> positions) const;
 

@@ -104,10 +104,12 @@ class FisherTest {
     while (left > 0 && at_low + at_high > 1e-18) {
       at_high *= (marked - high) * (drawn - high) / ((high + 1) * (spare + high + 1));
       ++high;
-      if ((left -= at_high) <= 0) return high;
+      left -= at_high;
+      if (left <= 0) return high;
       at_low *= low * (spare + low) / ((marked - low + 1) * (drawn - low + 1));
       --low;
-      if ((left -= at_low) <= 0) return low;
+      left -= at_low;
+      if (left <= 0) return low;
     }
     return mode;
   }

@@ -7,9 +7,9 @@
 namespace plateau {
 namespace {
 
-constexpr double kWidth = 900;
-constexpr double kLeft = 420;
-constexpr double kRight = 680;
+constexpr double kForestWidth = 900;
+constexpr double kAxisLeft = 420;
+constexpr double kAxisRight = 680;
 constexpr double kRowHeight = 19;
 
 /// Ratios lie on a log scale, and other coefficients on a plain one.
@@ -31,7 +31,8 @@ class EffectAxis {
 
   double no_effect() const { return is_log_ ? 1 : 0; }
   double x(double value) const {
-    return kLeft + (kRight - kLeft) * std::clamp((scaled(value) - low_) / (high_ - low_), 0.0, 1.0);
+    return kAxisLeft +
+           (kAxisRight - kAxisLeft) * std::clamp((scaled(value) - low_) / (high_ - low_), 0.0, 1.0);
   }
 
   /// Nearest to no effect first, so that those are the ones that keep their labels.
@@ -62,7 +63,7 @@ class EffectAxis {
 
 double draw_axis(Svg& svg, const EffectAxis& axis, double top, double y) {
   svg.line({axis.x(axis.no_effect()), top}, {axis.x(axis.no_effect()), y}, {"#888", 1, "4 4"});
-  svg.line({kLeft, y}, {kRight, y});
+  svg.line({kAxisLeft, y}, {kAxisRight, y});
   LabelRow labels;
   for (const double tick : axis.ticks()) {
     svg.line({axis.x(tick), y}, {axis.x(tick), y + 4});
@@ -75,19 +76,21 @@ double draw_axis(Svg& svg, const EffectAxis& axis, double top, double y) {
 
 double draw_part(Svg& svg, const Model& model, std::span<const Effect> effects, double y) {
   const EffectAxis axis(effects);
-  svg.text({12, y}, part_heading(model, effects[0]), {.room = kLeft - 24, .bold = true});
-  svg.text({kWidth - 12, y}, concat("Estimate (", format_rounded(100 * model.level(), 6), "% CI)"),
+  svg.text({12, y}, part_heading(model, effects[0]), {.room = kAxisLeft - 24, .bold = true});
+  svg.text({kForestWidth - 12, y},
+           concat("Estimate (", format_rounded(100 * model.level(), 6), "% CI)"),
            {.anchor = Anchor::end, .bold = true});
   const double top = y + 6;
   for (std::size_t k = 0; k < effects.size(); ++k) {
     const Effect& effect = effects[k];
     const bool has_levels = !effect.level.empty();
     if (has_levels && (k == 0 || effects[k - 1].variable != effect.variable))
-      svg.text({12, y += kRowHeight}, effect.variable, {.room = kLeft - 24});
+      svg.text({12, y += kRowHeight}, effect.variable, {.room = kAxisLeft - 24});
     y += kRowHeight;
     svg.text({has_levels ? 28.0 : 12.0, y}, has_levels ? effect.level : effect.variable,
-             {.room = kLeft - 40});
-    svg.text({kWidth - 12, y}, effect_text(effect), {Anchor::end, kWidth - kRight - 24});
+             {.room = kAxisLeft - 40});
+    svg.text({kForestWidth - 12, y}, effect_text(effect),
+             {Anchor::end, kForestWidth - kAxisRight - 24});
     if (!std::isnan(effect.interval.lower))
       svg.line({axis.x(effect.interval.lower), y - 4}, {axis.x(effect.interval.upper), y - 4},
                {series_colour(0), 1.6});
@@ -110,7 +113,7 @@ std::string draw_forest(const Table& /*table*/, Analysis& analysis) {
        {std::span(effects.begin(), latency), std::span(latency, effects.end())}) {
     if (!part.empty()) y = draw_part(svg, analysis.model(), part, y);
   }
-  return svg.finish(kWidth, y - 18, "Effects of the covariates");
+  return svg.finish(kForestWidth, y - 18, "Effects of the covariates");
 }
 
 }  // namespace plateau

@@ -279,6 +279,14 @@ class Report {
     page_.heading("How well does it predict?");
     Table metrics = with_intervals(table("metrics"));
     const Column codes = metrics.at("metric", "the report");
+    // The warnings already count these rows, and a report must not quote one.
+    const Column notes = metrics.at("note", "the report");
+    std::vector<std::string> remarks(notes.size());
+    for (std::size_t row = 0; row < remarks.size(); ++row) {
+      if (notes.cell_text(row) != analysis_->study().omissions())
+        remarks[row] = notes.cell_text(row);
+    }
+    metrics.add(text_column("remark", remarks));
     metrics.add(column_of("name", codes.codes, [&](int32_t code) {
       return metric_name(codes.labels[static_cast<std::size_t>(code)]);
     }));
@@ -293,14 +301,14 @@ class Report {
                                   {"interval", estimate},
                                   {"apparent", "Uncorrected"},
                                   {"resamples", "Resamples"},
-                                  {"note", "Note"}}));
+                                  {"remark", "Note"}}));
     } else {
       page_.paragraph(
           "If the model was fitted to these rows, the figures flatter it. Option bootstrap or "
           "folds corrects for that.");
-      page_.table(
-          shown(metrics,
-                {{"name", "Measure"}, {"time", "Time"}, {"interval", estimate}, {"note", "Note"}}));
+      page_.table(shown(
+          metrics,
+          {{"name", "Measure"}, {"time", "Time"}, {"interval", estimate}, {"remark", "Note"}}));
     }
     page_.paragraph(
         "A lower Brier score is better. The ratio of observed to expected risk and the calibration "

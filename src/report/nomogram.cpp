@@ -201,6 +201,16 @@ std::vector<double> outcome_ticks(double low, double high) {
   return ticks;
 }
 
+/// By bisection.
+double points_for(double chance, const Outcome& outcome, const Scoring& scoring) {
+  double points = 0;
+  for (int halving = 1; halving <= 50; ++halving) {
+    const double further = points + std::ldexp(scoring.most_points(), -halving);
+    if (outcome.chance(scoring.predictor_of_points(further)) >= chance) points = further;
+  }
+  return points;
+}
+
 void write_part(std::string_view part, const Scoring& scoring, const std::vector<Outcome>& outcomes,
                 RowWriter& table) {
   const auto add = [&](std::string_view axis, std::string_view kind, std::string_view label,
@@ -232,11 +242,7 @@ void write_part(std::string_view part, const Scoring& scoring, const std::vector
     add(outcome.name, "outcome", format_rounded(best, 3), best, 0, most);
     if (!(best > worst)) continue;
     for (const double chance : outcome_ticks(worst, best)) {
-      double points = 0;
-      for (int halving = 1; halving <= 50; ++halving) {
-        const double further = points + std::ldexp(most, -halving);
-        if (chance_at(outcome, further) >= chance) points = further;
-      }
+      const double points = points_for(chance, outcome, scoring);
       add(outcome.name, "outcome", format_rounded(chance, 6), chance, points, most);
     }
     add(outcome.name, "outcome", format_rounded(worst, 3), worst, most, most);

@@ -7,9 +7,9 @@
 namespace plateau {
 namespace {
 
-constexpr double kWidth = 950;
+constexpr double kNomogramWidth = 950;
 constexpr double kNameRoom = kNomogramLeft - 52;
-constexpr double kLineHeight = 16;
+constexpr double kLabelHeight = 16;
 
 struct Mark {
   std::string label;
@@ -42,7 +42,7 @@ std::vector<Ruler> rulers_of(const Table& table) {
 double draw_name(Svg& svg, std::string_view name, double y, bool bold) {
   const Lettering lettering{.room = kNameRoom, .bold = bold};
   for (int line = 1; line < 3 && text_width(name, lettering) > kNameRoom;
-       ++line, y += kLineHeight) {
+       ++line, y += kLabelHeight) {
     std::size_t cut = name.find(' ');
     if (cut == std::string_view::npos) break;
     for (std::size_t next = cut;
@@ -67,15 +67,15 @@ double draw_levels_apart(Svg& svg, Ruler ruler, double y) {
   std::ranges::stable_sort(ruler.marks, {}, &Mark::x);
   for (const Mark& mark : ruler.marks) {
     const double room_left = mark.x - kNomogramLeft - 8;
-    const double room_right = kWidth - mark.x - 16;
+    const double room_right = kNomogramWidth - mark.x - 16;
     const bool to_right = room_right >= std::min(room_left, text_width(mark.label));
     draw_mark(svg, ruler, mark, y - 5, y + 5);
     svg.dot({mark.x, y}, "#333", 2.5);
     svg.text({mark.x + (to_right ? 8 : -8), y + 4}, mark.label,
              {to_right ? Anchor::start : Anchor::end, to_right ? room_right : room_left});
-    y += kLineHeight;
+    y += kLabelHeight;
   }
-  return y - kLineHeight;
+  return y - kLabelHeight;
 }
 
 /// Returns the lowest baseline used.
@@ -95,7 +95,7 @@ double draw_ruler(Svg& svg, const Ruler& ruler, double y) {
   for (const Mark& mark : marks) {
     const double width = text_width(mark.label, lettering);
     const bool is_inside =
-        mark.x - width / 2 > kNomogramLeft - 36 && mark.x + width / 2 < kWidth - 4;
+        mark.x - width / 2 > kNomogramLeft - 36 && mark.x + width / 2 < kNomogramWidth - 4;
     double baseline = kMissing;
     if (is_inside && below.claim(mark.x, width)) baseline = y + 17;
     if (is_inside && std::isnan(baseline) && ruler.kind == "levels" && above.claim(mark.x, width))
@@ -122,7 +122,7 @@ std::string draw_nomogram(const Table& table, Analysis& analysis) {
   for (const Ruler& ruler : rulers_of(table)) {
     if (ruler.part != part) {
       part = ruler.part;
-      svg.line({12, y + 6}, {kWidth - 12, y + 6}, {"#ccc"});
+      svg.line({12, y + 6}, {kNomogramWidth - 12, y + 6}, {"#ccc"});
       const char* timing =
           analysis.model().has_cure() ? "Timing among the uncured" : "Timing of the event";
       svg.text({12, y += 26}, part == "incidence" ? "Cure" : timing, {.size = 13, .bold = true});
@@ -132,7 +132,7 @@ std::string draw_nomogram(const Table& table, Analysis& analysis) {
         draw_name(svg, ruler.name, y + 4, ruler.kind != "number" && ruler.kind != "levels"),
         draw_ruler(svg, ruler, y));
   }
-  return svg.finish(kWidth, y + 14,
+  return svg.finish(kNomogramWidth, y + 14,
                     "Nomogram: in each part, add up the points, then read down from the total");
 }
 

@@ -39,6 +39,34 @@ class TextTable {
 
 std::string count_text(double count) { return format_rounded(count, 4); }
 
+void add_characteristic(const Characteristic& c, const Cohort& cohort, TextTable& table) {
+  const std::size_t groups = cohort.groups.size();
+  bool is_first = true;
+  const auto add = [&](const std::string& level, const auto& cell_of) {
+    std::vector<std::string> cells{is_first ? c.name : "", level};
+    for (std::size_t j = 0; j < groups; ++j) cells.push_back(cell_of(j));
+    if (std::exchange(is_first, false) && groups > 1)
+      cells.insert(cells.end(), {p_text(c.test.p), std::string(c.test.name)});
+    table.add(cells);
+  };
+  if (c.quartiles.rows() > 0) {
+    add("Median (quartiles)", [&](std::size_t j) {
+      const auto quartile = [&](std::size_t k) { return format_rounded(c.quartiles(k, j), 3); };
+      return c.known[j] > 0 ? concat(quartile(1), " (", quartile(0), ", ", quartile(2), ")") : "";
+    });
+  }
+  for (std::size_t i = 0; i < c.levels.size(); ++i) {
+    add(c.levels[i], [&](std::size_t j) {
+      const double share = 100 * c.counts(i, j) / c.known[j];
+      return c.known[j] > 0
+                 ? concat(count_text(c.counts(i, j)), " (", std::round(10 * share) / 10, "%)")
+                 : "";
+    });
+  }
+  if (c.known[0] < cohort.sizes[0])
+    add("Unknown", [&](std::size_t j) { return count_text(cohort.sizes[j] - c.known[j]); });
+}
+
 }  // namespace
 
 Table cohort_table(Analysis& analysis) {
@@ -52,30 +80,7 @@ Table cohort_table(Analysis& analysis) {
   if (groups > 1) names.insert(names.end(), {"p", "Test"});
   TextTable table(names);
   for (const Characteristic& c : cohort.characteristics) {
-    bool is_first = true;
-    const auto add = [&](const std::string& level, const auto& cell_of) {
-      std::vector<std::string> cells{is_first ? c.name : "", level};
-      for (std::size_t j = 0; j < groups; ++j) cells.push_back(cell_of(j));
-      if (std::exchange(is_first, false) && groups > 1)
-        cells.insert(cells.end(), {p_text(c.test.p), std::string(c.test.name)});
-      table.add(cells);
-    };
-    if (c.quartiles.rows() > 0) {
-      add("Median (quartiles)", [&](std::size_t j) {
-        const auto quartile = [&](std::size_t k) { return format_rounded(c.quartiles(k, j), 3); };
-        return c.known[j] > 0 ? concat(quartile(1), " (", quartile(0), ", ", quartile(2), ")") : "";
-      });
-    }
-    for (std::size_t i = 0; i < c.levels.size(); ++i) {
-      add(c.levels[i], [&](std::size_t j) {
-        const double share = 100 * c.counts(i, j) / c.known[j];
-        return c.known[j] > 0
-                   ? concat(count_text(c.counts(i, j)), " (", std::round(10 * share) / 10, "%)")
-                   : "";
-      });
-    }
-    if (c.known[0] < cohort.sizes[0])
-      add("Unknown", [&](std::size_t j) { return count_text(cohort.sizes[j] - c.known[j]); });
+    add_characteristic(c, cohort, table);
   }
   return table.finish();
 }

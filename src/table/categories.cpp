@@ -4,6 +4,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "table/column_values.hpp"
+
 namespace plateau {
 
 void sort_labels(std::vector<std::string>& labels) {
@@ -29,6 +31,7 @@ Categories number_categories(const Column& column) {
 }
 
 Categories sorted_categories(const Column& column, std::size_t most, std::string_view use) {
+  if (column.is_text()) check_looks_like_categories(column);
   Categories categories = number_categories(column);
   if (categories.count > most) {
     fail(Fault::limit, "Column ", in_quotes(column.name), " has ", categories.count,

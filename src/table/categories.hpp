@@ -14,7 +14,8 @@ struct Categories {
 /// Equal values get equal codes, in no promised order, and there are no labels.
 Categories number_categories(const Column& column);
 
-/// In sorted order, with labels. Fails on more than `most`; `use` says what they were wanted for.
+/// In sorted order, with labels. Fails on values that look mistyped, or on more than `most`; `use`
+/// says what they were wanted for.
 Categories sorted_categories(const Column& column, std::size_t most, std::string_view use);
 
 /// Numerals by value, then words alphabetically whatever their letter case.

@@ -48,6 +48,11 @@ TEST_CASE("Kaplan-Meier, its limits and the log-rank test are R's, under heavy t
               10.6285041966, 1e-9);
   CHECK_REFUSED(describe("log_rank", awkward("13")), "option by");
 
+  CHECK_REFUSED(
+      describe("log_rank", Table::parse_csv("time,event,arm\n1,1,A\n2,1,a\n3,0,B\n4,1,B\n"),
+               {{"by", "arm"}}),
+      "arm", "case");
+
   const Table follow_up = describe("follow_up", awkward("13"), {{"by", "arm"}});
   CHECK_CLOSE(follow_up.numbers("median_survival"), {3, NAN}, 0);
   CHECK_CLOSE(follow_up.numbers("median_follow_up"), {10, 8}, 0);

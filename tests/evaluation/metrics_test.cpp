@@ -250,6 +250,9 @@ TEST_CASE("what cannot be measured is missing with a reason, or counted") {
   CHECK_REFUSED(evaluate_pair(fit(data), fit(data, {{"weight", "age"}}), data),
                 "differ in option weight");
 
+  CHECK_NE(evaluate(fit(data, kBoth), awkward("04")).text("note", 0).find("age is missing"),
+           std::string::npos);
+
   Table sites = awkward("00");
   Texts site(240, "common");
   site[0] = "lone";

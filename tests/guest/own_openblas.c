@@ -37,5 +37,5 @@ int main(void) {
   plateau_options_free(options);
   plateau_table_free(data);
   return failed || openblas_get_num_threads() != 3 ||
-         cblas_ddot(ROWS, values[1], 1, values[1], 1) != ROWS;
+         cblas_ddot(ROWS, values[1], 1, values[1], 1) != (double)ROWS;
 }

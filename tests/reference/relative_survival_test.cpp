@@ -29,7 +29,8 @@ Settings model_settings(const ReferenceCase& known) {
                              {"link", "cloglog"}};
 }
 
-void check_predictions(const ReferenceCase& known, const Model& model, const Document& row) {
+void check_relative_predictions(const ReferenceCase& known, const Model& model,
+                                const Document& row) {
   const Table patient = patient_of(row["covariates"]);
   const auto check = [&](const char* key, const Settings& question, double absolute,
                          double relative = 0) {
@@ -76,7 +77,7 @@ TEST_CASE("the relative-survival cases hold from default starts") {
     check_optimum(known, model);
     check_coefficients(known, model);
     for (const Document& row : known.expected()["predictions"].items())
-      check_predictions(known, model, row);
+      check_relative_predictions(known, model, row);
   }
 }
 
