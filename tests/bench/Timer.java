@@ -11,7 +11,13 @@ final class Timer {
 
   private Timer() {}
 
+  /** The first second goes on compiling, and on touching the heap's pages, so it is not counted. */
   private static double medianSeconds(Runnable task) {
+    medianOfOneSecond(task);
+    return medianOfOneSecond(task);
+  }
+
+  private static double medianOfOneSecond(Runnable task) {
     DoubleStream.Builder seconds = DoubleStream.builder();
     long deadline = System.nanoTime() + 1_000_000_000;
     for (int runs = 0; runs < 3 || System.nanoTime() < deadline; runs++) {
