@@ -39,6 +39,7 @@ if(CMAKE_Fortran_COMPILER)
   plateau_check_complete(fortran plateau_fortran bindings/fortran/plateau_public.f90)
   plateau_check_example(fortran $<TARGET_FILE:example_wilms_fortran>)
 else()
+  unset(CMAKE_Fortran_COMPILER CACHE)  # look again next time
   plateau_skip(fortran "there is no Fortran compiler")
 endif()
 
