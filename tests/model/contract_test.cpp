@@ -85,6 +85,20 @@ bool is_interior(const Model& model) {
   return !warns(model, "not_identified") && !warns(model, "at_bound");
 }
 
+/// Each metric has a value or a reason, a saved model gives the same, and a right model is
+/// calibrated.
+void check_evaluation(const Model& model, const Model& loaded, const Table& data) {
+  const Table metrics = model.evaluate(data);
+  CHECK_EQ(loaded.evaluate(data).format("csv"), metrics.format("csv"));
+  const Numbers values = metrics.numbers("estimate");
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    CHECK_EQ(std::isnan(values[row]), !metrics.text("note", row).empty());
+    if (metrics.text("metric", row) == "observed_expected") {
+      CHECK_CLOSE(values[row], 1, 3 * metrics.numbers("se")[row]);
+    }
+  }
+}
+
 void check_same_answers(const Model& one, const Table& its_patients, double unit,
                         const Model& other, const Table& patients) {
   if (is_interior(other)) {
@@ -164,6 +178,7 @@ TEST_CASE("every registered model keeps the contract") {
     CHECK_EQ(loaded.save_to_text(), model.save_to_text());
     CHECK_EQ(loaded.summary("json"), model.summary("json"));
     CHECK_CLOSE(answers(loaded, table_of(patients)), expected, 0);
+    check_evaluation(model, loaded, table_of(data));
 
     CHECK_EQ(fit(table_of(data), settings + Settings{{"threads", "5"}}).save_to_text(),
              model.save_to_text());
