@@ -10,6 +10,7 @@ option(PLATEAU_BUILD_TESTS "Build the tests, examples and benchmarks" OFF)
 option(PLATEAU_BUILD_JAVA "Build the Java binding; needs SWIG and a JDK" OFF)
 option(PLATEAU_BUILD_CSHARP "Build the C# binding; needs SWIG and the .NET 8 SDK" OFF)
 option(PLATEAU_USE_OPENBLAS "Use a private static OpenBLAS for wide designs" ON)
+option(PLATEAU_COMPILE_BY_FOLDER "Compile each folder as one unit, which is several times quicker" ON)
 option(PLATEAU_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -34,6 +35,7 @@ string(REPLACE Windows win PLATEAU_PLATFORM ${PLATEAU_PLATFORM})
 string(TOLOWER ${PLATEAU_PLATFORM} PLATEAU_PLATFORM)
 
 include(packaging/Dependencies.cmake)
+include(packaging/Folders.cmake)
 add_subdirectory(src)
 add_subdirectory(bindings)
 

@@ -18,6 +18,7 @@ function(plateau_add_objects name)
 endfunction()
 
 plateau_add_objects(plateau_objects ${sources})
+plateau_compile_by_folder(plateau_objects)
 set(objects $<TARGET_OBJECTS:plateau_objects>)
 
 # Each *.simd.cpp is compiled again for AVX2; numerics/isa.hpp explains how.
@@ -75,6 +76,7 @@ set_target_properties(plateau_static PROPERTIES OUTPUT_NAME plateau EXPORT_NAME 
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(plateau_cli ${cli_sources})
+plateau_compile_by_folder(plateau_cli)
 target_include_directories(plateau_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(plateau_cli SYSTEM PRIVATE ${PLATEAU_LINKED_HEADERS})
 target_link_libraries(plateau_cli PRIVATE plateau)

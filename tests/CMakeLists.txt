@@ -4,6 +4,7 @@ plateau_find_headers(DOCTEST doctest/doctest.h doctest-dev)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 file(GLOB helper_sources CONFIGURE_DEPENDS helpers/*.cpp)
 add_executable(plateau_tests ${test_sources} ${helper_sources})
+plateau_compile_by_folder(plateau_tests)
 target_link_libraries(plateau_tests PRIVATE plateau_internals)
 target_include_directories(plateau_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(plateau_tests PRIVATE -O0)  # the library does the work, so compile quickly

@@ -219,7 +219,9 @@ PLATEAU_API void plateau_model_free(plateau_model* model);
 
 /** Gives one of a model's results as a new table.
  *  @param name  "statistics", "coefficients", "cure_fraction", "warnings", "covariance",
- *               "cholesky", "profile", "replicates", "baseline", "knots" or "inputs". */
+ *               "cholesky", "profile", "replicates", "baseline", "knots" or "inputs". A selected
+ * model also has "path" and "path_coefficients", a kernel model "bandwidths", and one that borrows
+ * "external". */
 PLATEAU_API plateau_status plateau_model_table(const plateau_model* model, const char* name,
                                                plateau_table** out);
 
@@ -229,7 +231,7 @@ PLATEAU_API plateau_status plateau_model_table(const plateau_model* model, const
 PLATEAU_API plateau_status plateau_model_summary(const plateau_model* model, const char* format,
                                                  plateau_text** out);
 
-/** Saves a model as JSON, which holds no patient rows.
+/** Saves a model as JSON, which holds no patient rows unless option allow_patient_data let it.
  *  @return PLATEAU_ERROR_FILE on failure, which leaves any old file at `path` whole. */
 PLATEAU_API plateau_status plateau_model_save(const plateau_model* model, const char* path);
 

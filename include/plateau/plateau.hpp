@@ -295,7 +295,8 @@ class Model {
     return Model(detail::get<plateau_model*>(plateau_model_load_from_memory, text.data(),
                                              detail::count(text)));
   }
-  /// Saves the model as JSON, with no patient rows. A failure leaves any old file whole.
+  /// Saves the model as JSON, with no patient rows unless the fit allowed them. A failure leaves
+  /// any old file whole.
   void save(const std::string& path) const {
     detail::check(plateau_model_save(handle(), detail::c_text(path)));
   }
@@ -305,7 +306,8 @@ class Model {
   }
 
   /// One of the model's results: statistics, coefficients, cure_fraction, warnings, covariance,
-  /// cholesky, profile, replicates, baseline, knots or inputs.
+  /// cholesky, profile, replicates, baseline, knots or inputs; and, for some models, path,
+  /// path_coefficients, bandwidths or external.
   Table table(const std::string& name) const {
     return detail::get_table(plateau_model_table, handle(), detail::c_text(name));
   }

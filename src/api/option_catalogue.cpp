@@ -4,10 +4,14 @@
 #include <array>
 
 #include "estimators/estimator.hpp"
+#include "estimators/external/borrowing.hpp"
 #include "estimators/fit.hpp"
 #include "estimators/fit_report.hpp"
+#include "estimators/kernel/fit.hpp"
 #include "estimators/parametric/fit.hpp"
 #include "estimators/parametric/setup.hpp"
+#include "estimators/penalised/selection.hpp"
+#include "estimators/step_baseline/request.hpp"
 #include "evaluation/cohort.hpp"
 #include "evaluation/compare.hpp"
 #include "evaluation/description.hpp"
@@ -16,6 +20,7 @@
 #include "evaluation/validation.hpp"
 #include "model/cohorts.hpp"
 #include "model/inquiry.hpp"
+#include "model/model_file.hpp"
 #include "model/predict.hpp"
 #include "numerics/newton.hpp"
 #include "report/html_report.hpp"
@@ -31,8 +36,13 @@ namespace {
 constexpr std::array kOptions{
     &kTime, &kEvent, &kEventValues, &kCensorValues, &kWeight, &kEntry, &kTimeUpper, &kCluster, &kId,
     &kIncidence, &kLatency, &kReference, &kStructure, &kLink, &kLatencyModel,
-    &kAncillary, &kTimeVarying, &kDf, &kKnots, &kFixed, &kStart, &kProfile, &kSampleSize,
-    &kIncidenceModel, &kMethod, &kPenalty, &kBootstrap, &kFirstReplicate, &kStratify,
+    &kStrata, &kTies, &kTail, &kIncidenceRow,
+    &kAncillary, &kTimeVarying, &kDf, &kKnots, &kOddsRate, &kFixed, &kStart, &kProfile, &kSampleSize,
+    &kIncidenceModel, &kMethod, &kPenalty,
+    &kIncidenceLambda, &kLatencyLambda, &kPathLength, &kTuning, &kTuningFolds, &kLassoShare, &kUnpenalised,
+    &kBandwidth, &kBandwidthAt, &kBandwidthRule, &kAllowPatientData,
+    &kExternal, &kExternalSize, &kTrustExternal,
+    &kBootstrap, &kFirstReplicate, &kStratify,
     &kMaxIterations,
     &kExpectedHazard, &kLifeTable, &kLifeTableRate, &kRateUnit, &kTimeUnit, &kDaysPerYear,
     &kAge, &kAgeUnit, &kDiagnosis, &kSex, &kMortalityMultiplier,

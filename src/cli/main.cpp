@@ -71,7 +71,8 @@ void add_table_flag(CLI::App& command, Arguments& arguments) {
   command.add_option(
       "--table", arguments.table,
       "Print one table in place of the summary: statistics, coefficients, cure_fraction, "
-      "warnings, covariance, cholesky, profile, replicates, baseline, knots or inputs.");
+      "warnings, covariance, cholesky, profile, replicates, baseline, knots, inputs, path, "
+      "path_coefficients, bandwidths or external.");
 }
 
 /// The commands that make a model.

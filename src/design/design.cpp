@@ -109,9 +109,9 @@ Design expand_formula(DesignSpec spec, const Formula& formula, std::span<const I
           factor ? level_atoms(variable, inputs[variable.expression.input], present.contains(rest))
                  : numeric_atoms(variable, knots);
       if (factor && rest.empty()) present.insert(rest);  // all its levels add up to a constant
-      if (design.columns.size() + columns.size() * atoms.size() > kMaxCoefficients) {
+      if (design.columns.size() + columns.size() * atoms.size() > kMaxCandidates) {
         fail(Fault::limit, "Formula ", design.spec.name, " expands to more than the limit of ",
-             kMaxCoefficients, " columns, at ", variable.label,
+             kMaxCandidates, " columns, at ", variable.label,
              ". Merge levels or drop interactions.");
       }
       columns = multiply(columns, atoms);
@@ -119,6 +119,11 @@ Design expand_formula(DesignSpec spec, const Formula& formula, std::span<const I
     for (DesignColumn& column : columns) column.term = label;
     const bool is_offset = formula.variables[term[0]].kind == Variable::Kind::offset;
     std::ranges::move(columns, std::back_inserter(is_offset ? design.offsets : design.columns));
+  }
+  if (design.spec.as_features) {
+    design.features = std::exchange(design.columns, {});
+    std::erase_if(design.features,
+                  [](const DesignColumn& column) { return column.is_intercept(); });
   }
   std::ranges::sort(design.inputs);
   design.inputs.erase(std::unique(design.inputs.begin(), design.inputs.end()), design.inputs.end());

@@ -44,6 +44,9 @@ struct DesignColumn {
   std::string term = {};  ///< of the formula, which may have several columns
 
   bool is_intercept() const { return atoms.empty(); }
+  void list_inputs(std::vector<std::size_t>& inputs) const {
+    for (const Atom& atom : atoms) atom.expression.list_inputs(inputs);
+  }
   bool same_as(const DesignColumn& other) const {
     return name == other.name && atoms == other.atoms;
   }
@@ -62,6 +65,8 @@ struct DesignSpec {
   std::string name;  ///< "incidence", "latency" or a distribution's parameter
   std::string formula;
   bool baseline_is_intercept = false;  ///< as in a Cox model
+  bool keeps_origin = false;  ///< nothing could absorb the columns' centres, so they get none
+  bool as_features = false;   ///< the columns get no coefficients: strata, or a kernel's covariate
 };
 
 struct Design {
@@ -69,6 +74,7 @@ struct Design {
   bool has_constant = true;  ///< an intercept or a baseline, which absorbs the centres
   std::vector<DesignColumn> columns = {};
   std::vector<DesignColumn> offsets = {};
+  std::vector<DesignColumn> features = {};
   std::vector<std::size_t> inputs = {};  ///< those that the formula reads, ascending
 
   /// `coefficients` are for the centred columns.
@@ -76,7 +82,9 @@ struct Design {
     double sum = 0;
     for (const DesignColumn& offset : offsets) sum += offset.value(patient) - offset.centre;
     for (const DesignColumn& column : columns) {
-      sum += *coefficients++ * (column.value(patient) - column.centre);
+      const double coefficient = *coefficients++;
+      // A column that was not selected need not have a value.
+      if (coefficient != 0) sum += coefficient * (column.value(patient) - column.centre);
     }
     return sum;
   }

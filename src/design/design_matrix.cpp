@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -17,21 +18,30 @@ namespace {
 struct SharedColumn {
   const DesignColumn* definition;
   bool centred;
+  bool pooled;
 };
 
 class ColumnPool {
  public:
-  explicit ColumnPool(const Encoding& encoding) {
+  ColumnPool(const Encoding& encoding, bool pools_incidence) {
+    std::multimap<std::string_view, std::size_t> by_name;
     for (const Design& design : encoding.designs) {
       check_distinct_names(design);
+      const bool pooled = pools_incidence && &design == encoding.designs.data();
       for (const auto* list : {&design.columns, &design.offsets}) {
         for (const DesignColumn& column : *list) {
-          const auto same = [&](const SharedColumn& other) {
-            return other.centred == is_centred(design, column) && other.definition->same_as(column);
-          };
-          const auto found = std::ranges::find_if(columns_, same);
-          positions_[&column] = static_cast<std::size_t>(found - columns_.begin());
-          if (found == columns_.end()) columns_.push_back({&column, is_centred(design, column)});
+          const SharedColumn wanted{&column, is_centred(design, column), pooled};
+          const auto [first, last] = by_name.equal_range(column.name);
+          auto found = std::find_if(first, last, [&](const auto& entry) {
+            const SharedColumn& other = columns_[entry.second];
+            return other.centred == wanted.centred && other.pooled == pooled &&
+                   other.definition->same_as(column);
+          });
+          if (found == last) {
+            found = by_name.emplace(column.name, columns_.size());
+            columns_.push_back(wanted);
+          }
+          positions_[&column] = found->second;
         }
       }
     }
@@ -42,7 +52,7 @@ class ColumnPool {
 
  private:
   static bool is_centred(const Design& design, const DesignColumn& column) {
-    return design.has_constant && !column.is_intercept();
+    return design.has_constant && !design.spec.keeps_origin && !column.is_intercept();
   }
 
   static void check_distinct_names(const Design& design) {
@@ -62,26 +72,6 @@ class ColumnPool {
 /// An odd number of cache lines, so that columns do not compete for the same cache sets.
 std::size_t column_stride(std::size_t rows) { return (rows + 7) / 16 * 16 + 8; }
 
-void compute_values(const DesignColumn& column, const Sample& sample,
-                    std::span<const uint32_t> order, double* out) {
-  if (column.plain_input != DesignColumn::kNotPlain) {
-    const double* source = sample.inputs.values(column.plain_input);
-    for (const uint32_t row : order) *out++ = source[row];
-    return;
-  }
-  std::size_t first_bad_row = SIZE_MAX;
-  for (const uint32_t row : order) {
-    *out = column.value(sample.inputs.row(row));
-    if (!(std::abs(*out++) <= kMaxMagnitude))
-      first_bad_row = std::min<std::size_t>(first_bad_row, row);
-  }
-  if (first_bad_row == SIZE_MAX) return;
-  std::vector<std::size_t> inputs;
-  for (const Atom& atom : column.atoms) atom.expression.list_inputs(inputs);
-  fail_on_value(sample, column.name, inputs, first_bad_row,
-                column.value(sample.inputs.row(first_bad_row)));
-}
-
 double weighted_mean(const double* values, std::span<const double> weights, double total_weight,
                      const BlockKernels& kernels) {
   double sum = 0;
@@ -100,26 +90,26 @@ std::string dependence_message(const Design& design, std::size_t index, const De
                 ": it is ", others.empty() ? "constant" : "determined by " + join(others), ".");
 }
 
-/// The positions of the columns to keep. `gram` covers the design's columns, in order.
-std::vector<std::size_t> independent_columns(const Design& design, Matrix gram, double total_weight,
-                                             Warnings& warnings) {
-  for (std::size_t j = 0; j < gram.rows(); ++j) {
-    // Centring a constant leaves rounding dust, which must not pass for variation.
-    const double dust = 1e-11 * design.columns[j].centre;
-    if (gram(j, j) > dust * dust * total_weight) continue;
-    for (std::size_t i = 0; i < gram.rows(); ++i) gram(i, j) = gram(j, i) = 0;
-  }
-  const std::vector<Dependence> dependence = find_dependence(gram);
-  std::vector<std::size_t> kept;
+/// Centring a constant leaves rounding dust, which must not pass for variation.
+bool is_dust(double size, const DesignColumn& column) {
+  return size <= 1e-11 * std::abs(column.centre);
+}
+
+void drop_determined(std::span<const Dependence> dependence, Design& design,
+                     PredictorColumns& predictor, Warnings& warnings) {
+  std::vector<DesignColumn> columns;
+  std::vector<const double*> values;
   for (std::size_t j = 0; j < dependence.size(); ++j) {
     if (dependence[j].determined) {
       warnings.push_back({dependence[j].by.empty() ? "constant_term" : "collinear_term",
                           dependence_message(design, j, dependence[j])});
     } else {
-      kept.push_back(j);
+      columns.push_back(design.columns[j]);
+      values.push_back(predictor.columns[j]);
     }
   }
-  return kept;
+  design.columns = std::move(columns);
+  predictor.columns = std::move(values);
 }
 
 Buffer<double> weights_in_order(const Outcomes& outcomes, std::span<const uint32_t> order,
@@ -129,6 +119,26 @@ Buffer<double> weights_in_order(const Outcomes& outcomes, std::span<const uint32
 }
 
 }  // namespace
+
+void compute_values(const DesignColumn& column, const Sample& sample,
+                    std::span<const uint32_t> order, double* out) {
+  if (column.plain_input != DesignColumn::kNotPlain) {
+    const double* source = sample.inputs.values(column.plain_input);
+    for (const uint32_t row : order) *out++ = source[row];
+    return;
+  }
+  std::size_t first_bad_row = SIZE_MAX;
+  for (const uint32_t row : order) {
+    *out = column.value(sample.inputs.row(row));
+    if (!(std::abs(*out++) <= kMaxMagnitude))
+      first_bad_row = std::min<std::size_t>(first_bad_row, row);
+  }
+  if (first_bad_row == SIZE_MAX) return;
+  std::vector<std::size_t> inputs;
+  column.list_inputs(inputs);
+  fail_on_value(sample, column.name, inputs, first_bad_row,
+                column.value(sample.inputs.row(first_bad_row)));
+}
 
 Buffer<double> gather(std::span<const double> values, std::span<const uint32_t> order, Job& job) {
   Buffer<double> result(order.size());
@@ -141,15 +151,18 @@ Buffer<double> gather(std::span<const double> values, std::span<const uint32_t> 
 DesignMatrix::DesignMatrix(const Sample& sample, std::span<const uint32_t> order, AsEncoded /*tag*/,
                            Job& job)
     : kernels_(&block_kernels(choose_isa(job.simd()))),
-      weights_(weights_in_order(sample.outcomes, order, job)) {
-  fill(sample, order, false, job);
+      own_weights_(weights_in_order(sample.outcomes, order, job)) {
+  fill(sample, order, false, {}, job);
 }
 
-DesignMatrix::DesignMatrix(Sample& sample, std::span<const uint32_t> order, Job& job)
+DesignMatrix::DesignMatrix(Sample& sample, std::span<const uint32_t> order, Job& job,
+                           const Pooling& pool_incidence)
     : kernels_(&block_kernels(choose_isa(job.simd()))),
-      weights_(weights_in_order(sample.outcomes, order, job)) {
-  const std::vector<double> centres = fill(sample, order, true, job);
-  sum_gram(job);
+      own_weights_(weights_in_order(sample.outcomes, order, job)) {
+  const std::vector<double> centres =
+      fill(sample, order, sample.screening != Screening::none, pool_incidence, job);
+  if (sample.screening == Screening::none) return;
+  if (sample.screening == Screening::dependent) sum_gram(job);
   for (std::size_t p = 0; p < predictors_.size(); ++p) {
     Design& design = sample.encoding.designs[p];
     PredictorColumns& predictor = predictors_[p];
@@ -157,14 +170,17 @@ DesignMatrix::DesignMatrix(Sample& sample, std::span<const uint32_t> order, Job&
       design.offsets[j].centre = centres[shared_position(predictor.offsets[j])];
     for (std::size_t j = 0; j < design.columns.size(); ++j)
       design.columns[j].centre = centres[shared_position(predictor.columns[j])];
-    drop_dependent_columns(design, predictor, sample);
+    drop_determined(dependence_in(design, predictor, sample), design, predictor, sample.warnings);
     predictor.first_coefficient = sample.encoding.first_coefficient(p);
   }
 }
 
 std::vector<double> DesignMatrix::fill(const Sample& sample, std::span<const uint32_t> order,
-                                       bool find_centres, Job& job) {
-  const ColumnPool pool(sample.encoding);
+                                       bool find_centres, const Pooling& pool_incidence, Job& job) {
+  const ColumnPool pool(sample.encoding, static_cast<bool>(pool_incidence));
+  const double total_weight = order.size() == sample.rows.size()
+                                  ? sample.total_weight
+                                  : std::reduce(weights_.begin(), weights_.end());
   const std::vector<SharedColumn>& shared = pool.columns();
   const std::size_t stride = column_stride(order.size());
   values_.resize(stride * shared.size());
@@ -172,10 +188,11 @@ std::vector<double> DesignMatrix::fill(const Sample& sample, std::span<const uin
   job.for_each_of(shared.size(), values_.size(), [&](std::size_t j) {
     const std::span<double> values(&values_[j * stride], order.size());
     compute_values(*shared[j].definition, sample, order, values.data());
+    if (shared[j].pooled) pool_incidence(values);
     if (!shared[j].centred) return;
-    const double centre =
-        find_centres ? weighted_mean(values.data(), weights_, sample.total_weight, *kernels_)
-                     : shared[j].definition->centre;
+    const double centre = find_centres
+                              ? weighted_mean(values.data(), weights_, total_weight, *kernels_)
+                              : shared[j].definition->centre;
     for (double& value : values) value -= centre;
     centres[j] = centre;
   });
@@ -194,26 +211,50 @@ std::size_t DesignMatrix::shared_position(const double* column) const {
   return static_cast<std::size_t>(column - values_.data()) / column_stride(row_count());
 }
 
-void DesignMatrix::drop_dependent_columns(Design& design, PredictorColumns& predictor,
-                                          Sample& sample) const {
-  Matrix gram(design.columns.size(), design.columns.size());
-  for (std::size_t j = 0; j < gram.rows(); ++j) {
-    for (std::size_t i = 0; i < gram.rows(); ++i)
-      gram(i, j) =
-          gram_(shared_position(predictor.columns[i]), shared_position(predictor.columns[j]));
+std::vector<Dependence> DesignMatrix::dependence_in(const Design& design,
+                                                    const PredictorColumns& predictor,
+                                                    const Sample& sample) const {
+  const std::size_t size = design.columns.size();
+  if (sample.screening == Screening::constant) {
+    std::vector<Dependence> constants(size);
+    for (std::size_t j = 0; j < size; ++j)
+      constants[j].determined = is_dust(
+          kernels_->largest_magnitude(predictor.columns[j], row_count()), design.columns[j]);
+    return constants;
   }
-  std::vector<DesignColumn> columns;
-  std::vector<const double*> values;
-  for (const std::size_t j :
-       independent_columns(design, std::move(gram), sample.total_weight, sample.warnings)) {
-    columns.push_back(std::move(design.columns[j]));
-    values.push_back(predictor.columns[j]);
+  std::vector<std::size_t> varying;
+  const auto entry = [&](std::size_t i, std::size_t j) {
+    return gram_(shared_position(predictor.columns[i]), shared_position(predictor.columns[j]));
+  };
+  for (std::size_t j = 0; j < size; ++j) {
+    if (!is_dust(std::sqrt(entry(j, j) / sample.total_weight), design.columns[j]))
+      varying.push_back(j);
   }
-  design.columns = std::move(columns);
-  predictor.columns = std::move(values);
+  Matrix gram(size, size);
+  for (const std::size_t j : varying) {
+    for (const std::size_t i : varying) gram(i, j) = entry(i, j);
+  }
+  return find_dependence(gram);
+}
+
+Matrix DesignMatrix::sum_gram_afresh(const Matrix& coupling) const {
+  Matrix result(coefficient_count(), coefficient_count());
+  for_each_block({0, row_count()}, [&](Range rows) {
+    for (std::size_t p = 0; p < predictors_.size(); ++p) {
+      for (std::size_t q = 0; q <= p; ++q) {
+        if (coupling(p, q) == 0) continue;
+        BlockValues weights{};
+        add_scaled(weights, coupling(p, q), weights_.subspan(rows.begin, rows.size()));
+        add_information(p, q, rows, weights.data(), result);
+      }
+    }
+  });
+  result.mirror_lower();
+  return result;
 }
 
 Matrix DesignMatrix::gram(const Matrix& coupling) const {
+  if (gram_.rows() == 0) return sum_gram_afresh(coupling);
   std::vector<std::pair<std::size_t, std::size_t>>
       sources;  // each coefficient's predictor and column
   for (std::size_t p = 0; p < predictors_.size(); ++p) {
@@ -233,7 +274,7 @@ Matrix DesignMatrix::gram(const Matrix& coupling) const {
 DesignMatrix::DesignMatrix(const DesignMatrix& whole, std::span<const uint32_t> rows,
                            Buffer<double> weights, Job& job)
     : kernels_(whole.kernels_),
-      weights_(std::move(weights)),
+      own_weights_(std::move(weights)),
       predictors_(whole.predictors_),
       gram_(whole.gram_) {
   const std::size_t whole_stride = column_stride(whole.row_count());
@@ -252,6 +293,13 @@ DesignMatrix::DesignMatrix(const DesignMatrix& whole, std::span<const uint32_t> 
       }
     }
   }
+}
+
+DesignMatrix::DesignMatrix(const DesignMatrix& whole, std::vector<PredictorColumns> predictors)
+    : kernels_(whole.kernels_), weights_(whole.weights_), predictors_(std::move(predictors)) {
+  std::size_t count = 0;
+  for (PredictorColumns& predictor : predictors_)
+    predictor.first_coefficient = std::exchange(count, count + predictor.columns.size());
 }
 
 void DesignMatrix::sum_gram(Job& job) {
@@ -278,6 +326,17 @@ void DesignMatrix::change(std::size_t predictor, Range rows, std::span<const dou
   const PredictorColumns& part = predictors_[predictor];
   std::fill_n(out, rows.size(), 0.0);
   kernels_->add_combination(part.block(rows), step.data() + part.first_coefficient, out);
+}
+
+double DesignMatrix::reach(std::size_t predictor, std::size_t rows,
+                           std::span<const double> step) const {
+  double most = 0;
+  for_each_block({0, rows}, [&](Range block) {
+    BlockValues moved;
+    change(predictor, block, step, moved.data());
+    most = std::max(most, kernels_->largest_magnitude(moved.data(), block.size()));
+  });
+  return most;
 }
 
 void DesignMatrix::evaluate(std::size_t predictor, Range rows, std::span<const double> coefficients,

@@ -77,9 +77,8 @@ std::vector<Formula> parse_formulas(std::span<const DesignSpec> specs,
   const InputOf input_of = [&](std::string_view name) {
     const auto [entry, is_new] = positions.try_emplace(std::string(name), inputs.size());
     if (is_new) inputs.push_back({.name = entry->first});
-    if (inputs.size() > kMaxCoefficients) {
-      fail(Fault::limit, "The formulas name more than the limit of ", kMaxCoefficients,
-           " columns.");
+    if (inputs.size() > kMaxCandidates) {
+      fail(Fault::limit, "The formulas name more than the limit of ", kMaxCandidates, " columns.");
     }
     return entry->second;
   };
@@ -97,12 +96,14 @@ Document save_encoding(const Encoding& encoding) {
   for (const auto& [label, values] : encoding.knots) knots[label] = Document::of_numbers(values);
   Document::List designs;
   for (const Design& design : encoding.designs) {
-    designs.emplace_back(
-        Fields{{"name", design.spec.name},
-               {"formula", design.spec.formula},
-               {"baseline_is_intercept", design.spec.baseline_is_intercept ? 1.0 : 0.0},
-               {"columns", save_columns(design.columns)},
-               {"offsets", save_columns(design.offsets)}});
+    Fields fields{{"name", design.spec.name},
+                  {"formula", design.spec.formula},
+                  {"baseline_is_intercept", design.spec.baseline_is_intercept ? 1.0 : 0.0},
+                  {"columns", save_columns(design.columns)},
+                  {"offsets", save_columns(design.offsets)}};
+    if (design.spec.keeps_origin) fields["keeps_origin"] = 1.0;
+    if (design.spec.as_features) fields["as_features"] = 1.0;
+    designs.emplace_back(std::move(fields));
   }
   return Fields{{"inputs", inputs},
                 {"knots", knots},
@@ -123,7 +124,8 @@ Encoding load_encoding(const Document& saved) {
   std::vector<DesignSpec> specs;
   for (const Document& design : designs) {
     specs.push_back({design["name"].text(), design["formula"].text(),
-                     design["baseline_is_intercept"].number() != 0});
+                     design["baseline_is_intercept"].number() != 0, design.has("keeps_origin"),
+                     design.has("as_features")});
   }
   require_sound(specs.size() <= kMaxPredictors, "it has too many predictors");
   const std::vector<Formula> formulas =
@@ -136,7 +138,7 @@ Encoding load_encoding(const Document& saved) {
     load_columns(designs[i]["offsets"], design.offsets);
     encoding.designs.push_back(std::move(design));
   }
-  require_sound(encoding.coefficient_count() <= kMaxCoefficients, "it has too many coefficients");
+  require_sound(encoding.coefficient_count() <= kMaxCandidates, "it has too many coefficients");
   return encoding;
 }
 

@@ -20,8 +20,8 @@ class TermList {
   void add(const Term& term) {
     if (!seen_.insert(term).second) return;
     terms_.push_back(term);
-    if (terms_.size() > kMaxCoefficients) {
-      fail(Fault::limit, "A formula expands to more than the limit of ", kMaxCoefficients,
+    if (terms_.size() > kMaxCandidates) {
+      fail(Fault::limit, "A formula expands to more than the limit of ", kMaxCandidates,
            " terms. Use fewer variables or interactions.");
     }
   }

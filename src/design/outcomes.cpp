@@ -11,6 +11,13 @@ namespace {
 
 Buffer<double> copy_of(std::span<const double> values) { return {values.begin(), values.end()}; }
 
+/// Starts a message about a row.
+std::string for_subject(const Outcomes& outcomes, std::size_t row) {
+  return outcomes.id == nullptr || outcomes.id->is_missing(row)
+             ? ""
+             : concat("for ", outcomes.subject_name(row), ", ");
+}
+
 /// Brings every way of writing an interval to one: a censored or exact row has upper = time.
 void read_intervals(const Column& column, Outcomes& outcomes) {
   Buffer<double> lower = copy_of(outcomes.time.values());
@@ -24,8 +31,8 @@ void read_intervals(const Column& column, Outcomes& outcomes) {
       if (!(lower[row] > 0))
         lower[row] = outcomes.entry ? outcomes.entry->values()[row] : 0;  // left-censored
       if (upper[row] < lower[row]) {
-        column.fail_at(row, "the interval ends at ", upper[row], ", before it starts at ",
-                       lower[row], ". Correct the row.");
+        column.fail_at(row, for_subject(outcomes, row), "the interval ends at ", upper[row],
+                       ", before it starts at ", lower[row], ". Correct the row.");
       }
     } else {
       upper[row] = lower[row];
@@ -41,7 +48,8 @@ void check_entries(const ColumnNumbers& entry, const Outcomes& outcomes) {
   for (std::size_t row = 0; row < time.size(); ++row) {
     const double start = entry.values()[row];
     if (start > time[row] || (start == end[row] && start > 0 && outcomes.event[row] == 1)) {
-      entry.column().fail_at(row, "entry at ", start, " is not before the row's time, ", time[row],
+      entry.column().fail_at(row, for_subject(outcomes, row), "entry at ", start,
+                             " is not before the row's time, ", time[row],
                              ". Count both from the same origin, or remove the row.");
     }
   }
@@ -122,6 +130,7 @@ Outcomes read_outcomes(const Table& table, const OutcomeSpec& spec, Warnings& wa
     spec.coding.review(event, warnings);
     outcomes.columns.push_back({&event});
   }
+  if (!spec.id.empty()) outcomes.id = &table.at(spec.id, "option id");
   if (!spec.entry.empty()) outcomes.entry = non_negative_numbers(table, spec.entry, kEntry);
   if (!spec.upper.empty()) read_intervals(table.at(spec.upper, "option time_upper"), outcomes);
   if (outcomes.entry) check_entries(*outcomes.entry, outcomes);
@@ -132,8 +141,7 @@ Outcomes read_outcomes(const Table& table, const OutcomeSpec& spec, Warnings& wa
     outcomes.cluster = &table.at(spec.cluster, "option cluster");
     outcomes.columns.push_back({outcomes.cluster});
   }
-  if (!spec.id.empty()) {
-    outcomes.id = &table.at(spec.id, "option id");
+  if (outcomes.id != nullptr) {
     outcomes.columns.push_back({outcomes.id});
     if (spec.cluster.empty() && spec.entry.empty()) note_repeated_subjects(*outcomes.id, warnings);
   }

@@ -30,7 +30,8 @@ inline constexpr Option kWeight{
 inline constexpr Option kEntry{
     .name = "entry",
     .calls = kFitCall | kAnalyseCall,
-    .help = "Column of the times at which patients came under observation."};
+    .help =
+        "Column of the times at which patients came under observation, or at which rows start."};
 
 inline constexpr Option kTimeUpper{
     .name = "time_upper",
@@ -45,12 +46,14 @@ inline constexpr Option kCluster{
     .calls = kFitCall | kAnalyseCall,
     .help =
         "Column that groups correlated rows. Parametric standard errors become sandwich estimates; "
-        "a Cox model needs option bootstrap. Resampling keeps each group whole."};
+        "other models need option bootstrap. Resampling keeps each group whole."};
 
 inline constexpr Option kId{
     .name = "id",
     .calls = kFitCall | kAnalyseCall,
-    .help = "Column that names each row's subject. Resampling keeps a subject's rows together."};
+    .help =
+        "Column that names each row's subject. With option entry, a subject's rows are start-stop "
+        "rows. Resampling keeps them together."};
 
 inline constexpr Option kStratify{
     .name = "stratify",
@@ -106,6 +109,9 @@ struct Outcomes {
   std::vector<RequiredColumn> columns = {};  ///< all that were read
 
   double weight_of(std::size_t row) const { return weight ? weight->values()[row] : 1; }
+  std::string subject_name(std::size_t row) const {
+    return concat("subject ", in_quotes(id->cell_text(row)));
+  }
 };
 
 Outcomes read_outcomes(const Table& table, const OutcomeSpec& spec, Warnings& warnings);

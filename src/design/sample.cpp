@@ -98,6 +98,7 @@ Sample with_outcomes(const Table& table, const SampleSpec& spec) {
                                    Buffer<double>(weights.begin(), weights.end()));
   }
   sample.warnings = std::move(warnings);
+  sample.screening = spec.refit.screening;
   return sample;
 }
 
@@ -121,9 +122,12 @@ void select_and_learn(const Table& table, const SampleSpec& spec, Sample& sample
     encoding.designs.push_back(
         expand_formula(spec.designs[i], formulas[i], encoding.inputs, encoding.knots));
   }
-  if (encoding.coefficient_count() > kMaxCoefficients) {
+  const std::size_t most =
+      spec.refit.screening == Screening::dependent ? kMaxCoefficients : kMaxCandidates;
+  if (encoding.coefficient_count() > most) {
     fail(Fault::limit, "The model has ", encoding.coefficient_count(),
-         " coefficients, more than the limit of ", kMaxCoefficients, ". Use fewer terms.");
+         " coefficients, more than the limit of ", most, ". Use fewer terms",
+         most < kMaxCandidates ? ", or select among them with option penalty." : ".");
   }
 }
 

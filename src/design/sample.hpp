@@ -19,11 +19,16 @@ inline constexpr Option kReference{
 
 struct LifeTable;
 
+/// Which columns a fit drops. Selection keeps dependent ones, and its folds keep all, as centred.
+enum class Screening { dependent, constant, none };
+
 /// What a fit takes from its caller in place of the options and the table.
 struct Refit {
   std::span<const double> weights = {};  ///< for each row of the table
   const Encoding* encoding = nullptr;
   std::shared_ptr<const LifeTable> life_table = {};
+  std::span<const double> knots = {};
+  Screening screening = Screening::dependent;
 };
 
 struct SampleSpec {
@@ -45,6 +50,7 @@ struct Sample {
   double total_weight = 0;
   double event_weight = 0;
   Warnings warnings = {};
+  Screening screening = Screening::dependent;
 };
 
 /// Learns the encoding from the rows, unless the refit has one.

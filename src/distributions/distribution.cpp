@@ -45,20 +45,31 @@ std::size_t index_of(std::string_view name) {
 const FamilyInfo& family_info(std::string_view name) { return *kFormulas.at(index_of(name)).info; }
 
 bool knots_suit(KnotRule rule, Knots times) {
-  constexpr std::array<std::size_t, 4> kFewest{0, 0, 2, 3};
-  const std::size_t most = rule == KnotRule::none ? 0 : kMaxParameters - 1;
+  constexpr std::array<std::size_t, 5> kFewest{0, 0, 2, 2, 3};
+  const bool monotone = rule == KnotRule::monotone;
+  const std::size_t most = rule == KnotRule::none ? 0 : kMaxParameters - (monotone ? 2 : 1);
   return times.size() >= kFewest[static_cast<std::size_t>(rule)] && times.size() <= most &&
-         std::ranges::all_of(times, [](double time) { return time > 0 && std::isfinite(time); }) &&
+         std::ranges::all_of(times,
+                             [&](double time) {
+                               return (time > 0 || (monotone && time == 0)) && std::isfinite(time);
+                             }) &&
          std::ranges::adjacent_find(times, std::greater_equal()) == times.end();
 }
 
-Distribution::Distribution(std::string_view name, std::vector<double> knot_times)
+Distribution::Distribution(std::string_view name, std::vector<double> knot_times, MonotoneForm form)
     : index_(index_of(name)),
       info_(&family_info(name)),
+      form_(form),
       knot_times_(std::move(knot_times)),
       knots_(knot_times_) {
+  if (is_monotone()) knots_.insert(knots_.begin(), {form.odds_rate, form.zero_tail ? 1.0 : 0.0});
   if (!is_spline()) return;
   for (double& knot : knots_) knot = std::log(knot);
+}
+
+std::string_view Distribution::latency_scale() const {
+  if (form_.odds_rate == 0) return info_->latency_scale;
+  return form_.odds_rate == 1 ? "log odds ratio" : "log odds-rate ratio";
 }
 
 std::size_t Distribution::parameter_count() const {
@@ -66,7 +77,10 @@ std::size_t Distribution::parameter_count() const {
     case KnotRule::none:
       return info_->fixed_size();
     case KnotRule::pieces:
+
       return knots_.size() + 1;
+    case KnotRule::monotone:
+      return knot_times_.size() + 2;
     case KnotRule::spline:
       return knots_.size();
     default:
@@ -78,8 +92,10 @@ std::vector<std::string> Distribution::parameter_names() const {
   if (info_->knots == KnotRule::none) return split_list(info_->parameters);
   std::vector<std::string> names;
   for (std::size_t k = 1; k < parameter_count(); ++k) {
+    const bool from_one = is_monotone() || info_->knots == KnotRule::spline;
+    const char* stem = is_monotone() ? "c" : "s";
     names.push_back(
-        concat(is_spline() ? "s" : "log_ratio", info_->knots == KnotRule::spline ? k : k + 1));
+        concat(info_->knots == KnotRule::pieces ? "log_ratio" : stem, from_one ? k : k + 1));
   }
   return names;
 }

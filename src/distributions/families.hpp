@@ -11,6 +11,7 @@
 #include "distributions/gmw.hpp"
 #include "distributions/gompertz.hpp"
 #include "distributions/loglogistic.hpp"
+#include "distributions/monotone_spline.hpp"
 #include "distributions/piecewise.hpp"
 #include "distributions/spline.hpp"
 #include "distributions/weibull.hpp"
@@ -30,7 +31,7 @@ struct FamilyList {
 /// In the order of kFamilyNames.
 using Families = FamilyList<Exponential, Weibull, WeibullPh, LogNormal, LogLogistic, Gamma,
                             GeneralisedGamma, GeneralisedF, Gompertz, Frechet, Gmw, Ewe, Eee, Ere,
-                            We, Ee, Re, Piecewise, Spline, LatentSpline>;
+                            We, Ee, Re, Piecewise, Spline, LatentSpline, MonotoneSpline>;
 
 template <class T, std::size_t N>
 void copy_jet(const Jet<T, N>& jet, Expansion<T>& out) {

@@ -38,7 +38,7 @@ struct Start {
 
 using Knots = std::span<const double>;
 
-enum class KnotRule { none, pieces, spline, latent_spline };
+enum class KnotRule { none, pieces, monotone, spline, latent_spline };
 
 struct FamilyInfo {
   std::string_view name;

@@ -2,6 +2,7 @@
 
 #include "estimators/refitter.hpp"
 #include "model/clustered_uncertainty.hpp"
+#include "model/ensemble.hpp"
 #include "model/replicates.hpp"
 #include "resampling/resampler.hpp"
 #include "table/row_writer.hpp"
@@ -41,20 +42,21 @@ Replicate describe(const Model& refit, const Model& model, const std::vector<Coe
   if (refit.uncertainty.has_flat_directions()) {
     const std::vector<Coefficient> found = list_coefficients(refit);
     for (std::size_t j = 0; j < found.size(); ++j) {
-      if (!std::isnan(found[j].standard_error) || std::isnan(original[j].standard_error)) continue;
+      if (!found[j].diverged || original[j].diverged) continue;
       replicate.status = "diverged";
       replicate.values[j + 1] = std::copysign(kInfinity, estimates[j] - original[j].estimate);
     }
   }
   if (replicate.status == "ok" && refit.report.statistics.first_number("converged") == 0) return {};
-  if (clustered && model.latency->is_stepped())
-    std::ranges::copy(baseline_of_refit(model, refit), std::back_inserter(replicate.values));
+  if (clustered)
+    std::ranges::copy(baseline_of_refit(model, refit, baseline_check_times(model)),
+                      std::back_inserter(replicate.values));
   return replicate;
 }
 
-}  // namespace
-
-Table bootstrap_replicates(const Study& study, const Table& data, OptionReader& options, Job& job) {
+/// `ensemble` may be null.
+Table draw_replicates(const Study& study, const Table& data, OptionReader& options, Job& job,
+                      std::vector<Model>* ensemble) {
   const Model& model = study.model();
   const Replicates range(options, model.coefficients.size());
   const Resampler resampler(study.cases(), data, options);
@@ -64,12 +66,20 @@ Table bootstrap_replicates(const Study& study, const Table& data, OptionReader& 
   const std::vector<Coefficient> original = list_coefficients(model);
 
   std::vector<Replicate> replicates(range.count);
+  const bool lacks_errors = model.uncertainty.coverage() != Coverage::everything ||
+                            (clustered && !suits_covariance(model));
+  std::vector<std::optional<Model>> members(
+      ensemble != nullptr && lacks_errors && !model.is_selected() ? kMaxEnsemble : 0);
   for_each_refit(range.count, data.row_count(), "Resampling", job, [&](std::size_t k, Job& own) {
-    if (const std::optional<Model> refit =
-            refitter.try_fit(resampler.replicate(range.first + k), own)) {
-      replicates[k] = describe(*refit, model, original, clustered);
-    }
+    std::optional<Model> refit = refitter.try_fit(resampler.replicate(range.first + k), own);
+    if (!refit) return;
+    replicates[k] = describe(*refit, model, original, clustered);
+    if (k < members.size() && !replicates[k].values.empty())
+      members[k] = as_member(std::move(*refit));
   });
+  for (std::optional<Model>& member : members) {
+    if (member) ensemble->push_back(std::move(*member));
+  }
 
   std::vector<Heading> headings = replicate_headings(model);
   for (const double time : baseline_check_times(model)) {
@@ -87,6 +97,19 @@ Table bootstrap_replicates(const Study& study, const Table& data, OptionReader& 
     table.add(cells);
   }
   return table.finish();
+}
+
+}  // namespace
+
+Table bootstrap_replicates(const Study& study, const Table& data, OptionReader& options, Job& job) {
+  return draw_replicates(study, data, options, job, nullptr);
+}
+
+Model bootstrapped(const Study& study, const Table& data, OptionReader& options, Job& job) {
+  Model model = study.model();
+  const Table replicates = draw_replicates(study, data, options, job, &model.ensemble);
+  if (model.ensemble.size() < kLeastEnsemble) model.ensemble.clear();
+  return with_replicates(std::move(model), replicates);
 }
 
 Table bootstrap_rows(const Study& study, const Table& data, OptionReader& options, Job& job) {

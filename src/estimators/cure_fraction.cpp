@@ -13,7 +13,8 @@ struct CureSums {
   double squares = 0;
 };
 
-CureSums sum_rows(const Model& model, const DesignMatrix& design, Range chunk, Isa isa) {
+CureSums sum_rows(const Model& model, const DesignMatrix& design, std::span<const double> weights,
+                  Range chunk, Isa isa) {
   CureSums sums{std::vector<double>(model.coefficients.size())};
   for_each_block(chunk, [&](Range rows) {
     BlockValues cure;
@@ -21,7 +22,7 @@ CureSums sum_rows(const Model& model, const DesignMatrix& design, Range chunk, I
     design.evaluate(0, rows, model.coefficients, cure.data());
     PLATEAU_DISPATCH(isa, compiled_cure_probabilities)(model.link, rows.size(), cure, slope);
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      const double weight = design.weights()[rows.begin + i];
+      const double weight = weights[rows.begin + i];
       sums.weight += weight;
       sums.cure += weight * cure[i];
       sums.squares += weight * cure[i] * cure[i];
@@ -34,11 +35,12 @@ CureSums sum_rows(const Model& model, const DesignMatrix& design, Range chunk, I
 
 }  // namespace
 
-CureFraction overall_cure(const Model& model, const DesignMatrix& design, Job& job) {
+CureFraction overall_cure(const Model& model, const DesignMatrix& design,
+                          std::span<const double> weights, Job& job) {
   const std::size_t grain = chunk_rows(design.row_count(), 0);
   std::vector<CureSums> parts((design.row_count() + grain - 1) / grain);
   job.for_ranges(design.row_count(), grain, [&](Range chunk) {
-    parts[chunk.begin / grain] = sum_rows(model, design, chunk, choose_isa(job.simd()));
+    parts[chunk.begin / grain] = sum_rows(model, design, weights, chunk, choose_isa(job.simd()));
   });
   CureSums total{std::vector<double>(model.coefficients.size())};
   for (const CureSums& part : parts) {

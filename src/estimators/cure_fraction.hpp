@@ -14,7 +14,8 @@ struct CureFraction {
 
 /// The standard error covers the coefficients and the sampling of the covariates. The interval is
 /// formed on the scale of the link.
-CureFraction overall_cure(const Model& model, const DesignMatrix& design, Job& job);
+CureFraction overall_cure(const Model& model, const DesignMatrix& design,
+                          std::span<const double> weights, Job& job);
 
 /// Turns incidence predictors into cure probabilities, and sets their derivatives.
 template <Isa>

@@ -1,5 +1,7 @@
 #include "estimators/estimator.hpp"
 
+#include "estimators/external/table.hpp"
+#include "estimators/fit.hpp"
 #include "estimators/fit_report.hpp"
 #include "resampling/resampler.hpp"
 
@@ -27,8 +29,19 @@ SampleSpec read_common_options(OptionReader& options, Model& model, const Refit&
   OptionValues& settings = model.report.settings;
   settings = options.options().values;
   settings.erase(std::string(kThreads.name));
-  settings.erase(std::string(kLifeTable.name));  // a path says nothing about the model
+  // A path says nothing about the model.
+  for (const Option* option : {&kLifeTable, &kExternal}) settings.erase(std::string(option->name));
   return spec;
+}
+
+void refuse_what_needs_a_distribution(const Model& model, const OptionReader& options) {
+  if (model.link == Link::identity)
+    fail(Fault::option, "Option link cannot be identity with latency_model ",
+         model.setting(kLatencyModel), ".");
+  if (options.is_set(kCluster) && !options.is_set(kBootstrap)) {
+    fail(Fault::option, "Option cluster needs option bootstrap, such as 1000, with latency_model ",
+         model.setting(kLatencyModel), ".");
+  }
 }
 
 }  // namespace plateau

@@ -20,4 +20,15 @@ inline constexpr Option kLatency{
 /// Sets the model's structure, link and settings. The last design returned is the latency.
 SampleSpec read_common_options(OptionReader& options, Model& model, const Refit& refit);
 
+/// For a model with no parametric latency: refuses the identity link, and clusters without a
+/// bootstrap.
+void refuse_what_needs_a_distribution(const Model& model, const OptionReader& options);
+
+/// For a method that has no standard errors of its own.
+inline Warning needs_bootstrap(std::string_view method) {
+  return {"needs_bootstrap", concat(method,
+                                    " has no formula for standard errors. For those, and for "
+                                    "intervals, set option bootstrap, such as 500.")};
+}
+
 }  // namespace plateau

@@ -7,15 +7,25 @@
 
 #include "design/sample.hpp"
 #include "distributions/distribution.hpp"
+#include "distributions/transformations.hpp"
 #include "model/model.hpp"
 
 namespace plateau {
 
+/// Cox's, the families, and then the others that leave the baseline to the data.
 inline constexpr auto kLatencyModelNames = [] {
-  std::array<std::string_view, kFamilyNames.size() + 1> names{"cox"};
-  std::ranges::copy(kFamilyNames, names.begin() + 1);
+  std::array<std::string_view, kFamilyNames.size() + kTransformationNames.size() + 2> names{"cox"};
+  auto* next = std::ranges::copy(kFamilyNames, names.data() + 1).out;
+  next = std::copy(kTransformationNames.begin() + 1, kTransformationNames.end(), next);
+  next[0] = "aft_rank";
+  next[1] = "aft_kernel";
   return names;
 }();
+
+inline bool is_family(std::string_view latency_model) {
+  return std::ranges::count(kFamilyNames, latency_model) > 0;
+}
+
 inline constexpr Option kLatencyModel{
     .name = "latency_model",
     .type = OptionType::choice,
@@ -23,31 +33,46 @@ inline constexpr Option kLatencyModel{
     .choices = kLatencyModelNames,
     .help = "The form of the time to the event among the uncured."};
 
-inline constexpr std::array<std::string_view, 1> kIncidenceModelNames{"linear"};
+inline constexpr std::array<std::string_view, 2> kIncidenceModelNames{"linear", "kernel"};
 inline constexpr Option kIncidenceModel{.name = "incidence_model",
                                         .type = OptionType::choice,
                                         .default_value = "linear",
                                         .choices = kIncidenceModelNames,
-                                        .help = "The form of the incidence predictor."};
+                                        .help =
+                                            "The form of the incidence predictor. kernel estimates "
+                                            "both parts from one covariate, with no model."};
 
-inline constexpr std::array<std::string_view, 1> kMethodNames{"mle"};
+inline constexpr std::array<std::string_view, 3> kMethodNames{"mle", "presmoothing", "two_step"};
 inline constexpr Option kMethod{.name = "method",
                                 .type = OptionType::choice,
                                 .default_value = "mle",
                                 .choices = kMethodNames,
-                                .help = "How to estimate: mle is maximum likelihood."};
+                                .help =
+                                    "How to estimate: mle is maximum likelihood; presmoothing and "
+                                    "two_step fit the incidence to a kernel estimate first."};
 
-inline constexpr std::array<std::string_view, 1> kPenaltyNames{"none"};
+enum class Penalty { none, lasso, adaptive_lasso, elastic_net, scad, firth };
+inline constexpr std::array<std::string_view, 6> kPenaltyNames{
+    "none", "lasso", "adaptive_lasso", "elastic_net", "scad", "firth"};
 inline constexpr Option kPenalty{.name = "penalty",
                                  .type = OptionType::choice,
                                  .default_value = "none",
                                  .choices = kPenaltyNames,
-                                 .help = "The penalty on the coefficients."};
+                                 .help =
+                                     "The penalty on the coefficients. firth keeps them finite "
+                                     "under separation; the others select covariates."};
 
 Model fit(const Table& data, const Options& options);
 
 /// The same as part of a larger call.
 Model fit(const Table& data, OptionReader& options, Job& job, const Refit& refit);
+
+class Engine;
+
+/// The likelihood that the options describe. `purpose` names, as " with penalty lasso" does, any
+/// use beyond a plain fit. It refuses unread options, so read that use's own first.
+std::unique_ptr<Engine> make_engine(const Table& data, OptionReader& options, Job& job,
+                                    const Refit& refit, std::string_view purpose);
 
 /// A model with given coefficients, in option fixed. `covariates` gives its factors their levels.
 Model specify(const Table& covariates, const Options& options);

@@ -1,8 +1,7 @@
 // Fills a model's report: statistics, the overall cure fraction, and what went wrong.
 #pragma once
 
-#include "design/design_matrix.hpp"
-#include "model/model.hpp"
+#include "estimators/cure_fraction.hpp"
 #include "numerics/newton.hpp"
 
 namespace plateau {
@@ -21,9 +20,19 @@ struct FitFindings {
       kaplan_meier;  ///< at the end of follow-up; NaN where it does not estimate the cure fraction
   bool well_followed;
   NewtonResult result;
+  std::span<const double> patient_weights = design->weights();  ///< by row of the design
+  double patients = sample->total_weight;
+  Warnings warnings = {};           ///< beyond the sample's
+  double cure_fraction = kMissing;  ///< for a model with a surface
 };
 
 /// The rest of `model` must be complete.
 void report_fit(const FitFindings& findings, Job& job, Model& model);
+
+/// Replaces the cure fraction of a model that has its report.
+void report_cure(const CureFraction& cure, Model& model);
+
+/// Sets the number of parameters, and the criteria that rest on it and on `log_likelihood`.
+void count_parameters(double parameters, double log_likelihood, double patients, Model& model);
 
 }  // namespace plateau

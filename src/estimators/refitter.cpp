@@ -1,8 +1,9 @@
 #include "estimators/refitter.hpp"
 
+#include "estimators/external/table.hpp"
 #include "estimators/fit.hpp"
+#include "estimators/named_values.hpp"
 #include "estimators/parametric/fit.hpp"
-#include "estimators/parametric/setup.hpp"
 #include "resampling/resampler.hpp"
 #include "support/random.hpp"
 
@@ -26,14 +27,12 @@ Refitter::Refitter(const Study& study, const Table& data, const Options& options
     if (given != options.values.end()) options_.set(*option, given->second);
   }
   // These bear only on a fit's uncertainty.
-  for (const Option* option : {&kCluster, &kId, &kStratify, &kBootstrap, &kProfile})
+  for (const Option* option : {&kCluster, &kStratify, &kBootstrap, &kProfile})
     options_.set(*option, "");
-  if (!model.latency->is_stepped() && !model.latency->breaks().empty()) {
-    std::string knots;
-    for (const double knot : model.latency->breaks())
-      knots += concat(knots.empty() ? "" : ",", knot);
-    options_.set(kKnots, knots);
-    options_.set(kDf, "");
+  if (model.setting(kEntry).empty()) options_.set(kId, "");
+  if (const auto external = model.report.tables.find(kExternal.name);
+      external != model.report.tables.end()) {
+    options_.set_table(kExternal, std::make_shared<const Table>(external->second));
   }
 }
 
@@ -64,18 +63,15 @@ Model Refitter::fit(std::span<const double> weights, Job& job, const Encoding* e
   OptionReader reader(options_);
   reader.inherit(options_.values);  // the first fit accepted them all
   const Model& model = study_->model();
-  return plateau::fit(*data_, reader, job,
-                      {by_row, encoding != nullptr ? encoding : &model.encoding, model.life_table});
+  return plateau::fit(
+      *data_, reader, job,
+      {by_row, encoding != nullptr ? encoding : &model.encoding, model.life_table,
+       model.latency->is_stepped() ? std::span<const double>() : model.latency->breaks()});
 }
 
 std::optional<Model> Refitter::try_fit(std::span<const double> weights, Job& job,
                                        const Encoding* encoding) const {
-  try {
-    return fit(weights, job, encoding);
-  } catch (const Error& error) {
-    if (error.fault() == Fault::cancelled) throw;
-    return std::nullopt;
-  }
+  return unless_it_fails([&] { return fit(weights, job, encoding); });
 }
 
 }  // namespace plateau

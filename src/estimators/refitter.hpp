@@ -24,7 +24,7 @@ class Refitter {
   /// `weights` are by case. `encoding` stands in for the model's own.
   Model fit(std::span<const double> weights, Job& job, const Encoding* encoding = nullptr) const;
 
-  /// Gives nothing where the rows cannot be fitted, as when they hold no event.
+  /// Gives nothing if it fails.
   std::optional<Model> try_fit(std::span<const double> weights, Job& job,
                                const Encoding* encoding = nullptr) const;
 
@@ -33,6 +33,17 @@ class Refitter {
   const Table* data_;
   Options options_;
 };
+
+/// Gives nothing where the rows cannot be fitted, as when they hold no event.
+template <class Fit>
+std::optional<Model> unless_it_fails(Fit fit) {
+  try {
+    return fit();
+  } catch (const Error& error) {
+    if (error.fault() == Fault::cancelled) throw;
+    return std::nullopt;
+  }
+}
 
 /// Whether a refit lost a coefficient, because a level or a term no longer varies.
 inline bool lacks_a_term(const Model& refit, const Model& model) {

@@ -1,7 +1,7 @@
 #include "evaluation/analysis.hpp"
 
 #include "estimators/refitter.hpp"
-#include "model/coefficients.hpp"
+#include "model/replicates.hpp"
 #include "numerics/ticks.hpp"
 #include "support/random.hpp"
 
@@ -9,10 +9,11 @@ namespace plateau {
 namespace {
 
 bool is_same_fit(const Model& refit, const Model& model) {
-  const auto loglik = [](const Model& fitted) {
-    return fitted.report.statistics.first_number("loglik");
+  const bool has_errors = model.uncertainty.coverage() == Coverage::everything;
+  const auto figure = [&](const Model& fitted) {
+    return has_errors ? fitted.report.statistics.first_number("loglik") : model_check(fitted);
   };
-  return std::abs(loglik(refit) - loglik(model)) < 0.01 &&
+  return std::abs(figure(refit) - figure(model)) < (has_errors ? 0.01 : 1e-5) &&
          std::ranges::equal(
              list_coefficients(refit), list_coefficients(model),
              [](const Coefficient& one, const Coefficient& other) {

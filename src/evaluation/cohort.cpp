@@ -113,6 +113,13 @@ std::vector<std::string> chosen_variables(Analysis& analysis) {
   return names;
 }
 
+std::pair<const Column*, bool> find_variable(std::string_view item, const Table& data) {
+  const bool as_factor =
+      data.find(item) == nullptr && item.starts_with("factor(") && item.ends_with(')');
+  return {&data.at(as_factor ? trim(item.substr(7, item.size() - 8)) : item, "option variables"),
+          as_factor};
+}
+
 Cohort describe_cohort(Analysis& analysis) {
   const Table& data = analysis.data();
   const std::string_view weight = analysis.options.text(kWeight);
@@ -137,13 +144,11 @@ Cohort describe_cohort(Analysis& analysis) {
   }
 
   const std::vector<std::string> names = chosen_variables(analysis);
-  for (std::string_view name : names) {
+  for (const std::string_view name : names) {
     analysis.job.report("Describing",
                         as_number(cohort.characteristics.size()) / as_number(names.size()));
-    const bool as_factor =
-        data.find(name) == nullptr && name.starts_with("factor(") && name.ends_with(')');
-    if (as_factor) name = trim(name.substr(7, name.size() - 8));
-    const Column& column = data.at(name, "option variables");
+    const auto [found, as_factor] = find_variable(name, data);
+    const Column& column = *found;
     if (&column == grouping) continue;
     const bool has_levels = as_factor || column.is_text() || is_factor_in_model(analysis, column) ||
                             looks_coded(column);

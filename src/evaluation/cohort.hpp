@@ -6,12 +6,12 @@
 
 namespace plateau {
 
-inline constexpr Option kVariables{
-    .name = "variables",
-    .calls = kAnalyseCall,
-    .help =
-        "For cohort and screening: comma-separated columns, or factor(column). Otherwise those of "
-        "the model, or all but the outcome's."};
+inline constexpr Option kVariables{.name = "variables",
+                                   .calls = kAnalyseCall,
+                                   .help =
+                                       "For cohort, screening and covariate_test: comma-separated "
+                                       "columns, or factor(column). Otherwise those of "
+                                       "the model, or all but the outcome's."};
 
 /// Each vector of figures has the whole cohort first, then any groups.
 struct Characteristic {
@@ -36,5 +36,8 @@ Table cohort_figures(Analysis& analysis);
 
 /// The items of option variables, or else its default.
 std::vector<std::string> chosen_variables(Analysis& analysis);
+
+/// The column that one of them names, and whether it is written in factor().
+std::pair<const Column*, bool> find_variable(std::string_view item, const Table& data);
 
 }  // namespace plateau

@@ -35,12 +35,15 @@ std::vector<std::string> read_list(OptionReader& options, const Option& list,
   std::vector<std::string> items = split_list(lower_case(options.text(list)));
   if (items.size() == 1 && items[0] == "all") {
     items.assign(single.choices.begin(), single.choices.end());
-    std::erase(items, "cox");
+    if (&single == &kLatencyModel)
+      std::erase_if(items, [](const std::string& item) { return !is_family(item); });
   }
   for (const std::string& item : items) Options().set(single, item);
-  if (std::ranges::count(items, "cox") + std::ranges::count(items, "") > 0) {
-    fail(Fault::option, "Option ", list.name,
-         " cannot list cox or an empty name. A step baseline's likelihood is on another scale.");
+  for (const std::string& item : items) {
+    if (!item.empty() && (&single != &kLatencyModel || is_family(item))) continue;
+    fail(Fault::option, "Option ", list.name, " cannot list ",
+         item.empty() ? "an empty name" : item,
+         ". A step baseline's likelihood is on another scale.");
   }
   return items;
 }
@@ -55,6 +58,11 @@ Options options_for(const Candidate& candidate, const Options& shared) {
   if (!candidate.has_cure()) {
     options.set(kIncidence, "");
     options.set(kLink, "");
+  }
+  if (family_info(candidate.family).knots == KnotRule::monotone) {
+    options.set(kTimeVarying, "");
+  } else {
+    options.set(kOddsRate, "");
   }
   if (!candidate.has_knots()) {
     for (const Option* option : {&kDf, &kKnots, &kTimeVarying}) options.set(*option, "");

@@ -165,7 +165,8 @@ Table receus(Analysis& analysis) {
   const std::vector<std::string> families = split_list(
       chosen ? analysis.options.text(kLatencyModels) : "exponential, weibull, gamma, loglogistic");
   if (std::ranges::count_if(families, [](const std::string& name) {
-        return name.empty() || equal_ignoring_case(name, "cox");
+        return name.empty() || (!is_family(lower_case(name)) &&
+                                std::ranges::count(kLatencyModelNames, lower_case(name)) > 0);
       }) > 0) {
     fail(Fault::option,
          "Option latency_models cannot list cox or an empty name: RECeUS extrapolates a "

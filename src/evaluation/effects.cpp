@@ -9,6 +9,7 @@ namespace plateau {
 namespace {
 
 double wald_p(const Matrix& covariance, const std::vector<Coefficient>& all, Range term) {
+  if (covariance.rows() == 0) return kMissing;
   Matrix block(term.size(), term.size());
   std::vector<double> estimates(term.size());
   for (std::size_t j = 0; j < term.size(); ++j) {
@@ -34,7 +35,7 @@ std::string level_label(const DesignColumn& column, const Encoding& encoding) {
 
 Effect effect_of(const Coefficient& coefficient, const Inference& inference) {
   const auto shown = [&](double value) { return coefficient.is_log ? std::exp(value) : value; };
-  const bool diverged = std::isnan(coefficient.standard_error) && !coefficient.fixed;
+  const bool diverged = coefficient.diverged;
   return {.part = coefficient.part,
           .variable = "",
           .level = "",
@@ -73,11 +74,11 @@ std::vector<RowWriter::Cell> figures(const Effect& effect) {
 /// it.
 bool varies_with_time(const DesignColumn& column, const Model& model) {
   std::vector<std::size_t> inputs;
-  for (const Atom& atom : column.atoms) atom.expression.list_inputs(inputs);
+  column.list_inputs(inputs);
   const auto shares_an_input = [&](const Design& design) {
     return std::ranges::any_of(design.columns, [&](const DesignColumn& other) {
       std::vector<std::size_t> others;
-      for (const Atom& atom : other.atoms) atom.expression.list_inputs(others);
+      other.list_inputs(others);
       return std::ranges::find_first_of(inputs, others) != inputs.end();
     });
   };
@@ -89,7 +90,9 @@ struct Estimates {
   explicit Estimates(const Model& model)
       : coefficients(list_coefficients(model)),
         inferences(infer(model, coefficients)),
-        covariance(coefficient_covariance(model)) {}
+        covariance(model.uncertainty.coverage() == Coverage::nothing
+                       ? Matrix()
+                       : coefficient_covariance(model)) {}
 
   std::vector<Coefficient> coefficients;
   std::vector<Inference> inferences;
@@ -102,6 +105,11 @@ void add_term(const Model& model, const Estimates& estimates, std::size_t part, 
   const DesignColumn& leader = design.columns[term.begin];
   if (design.is_part_of_constant(leader)) return;
   const std::size_t first = model.encoding.first_coefficient(part);
+  const auto is_zero = [](double x) { return x == 0; };
+  if (model.is_selected() &&
+      std::ranges::all_of(std::span(model.coefficients).subspan(first + term.begin, term.size()),
+                          is_zero))
+    return;
   const Input* factor = factor_of(leader, model.encoding);
   const bool varies = part == model.latency_design() && varies_with_time(leader, model);
   const double p_overall = term.size() == 1 ? estimates.inferences[first + term.begin].p
@@ -217,7 +225,9 @@ Table multivariable_figures(Analysis& analysis) {
 }
 
 Table effects_figures(Analysis& analysis) {
-  if (!analysis.has_data()) return multivariable_figures(analysis);
+  // Refitting a selected or a borrowing model with one term would answer another question.
+  if (!analysis.has_data() || !analysis.model().report.tables.empty())
+    return multivariable_figures(analysis);
   const std::vector<Effect> alone = univariable_effects(analysis);
   return side_by_side(effects_of(analysis.model()), &alone);
 }

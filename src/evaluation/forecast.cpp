@@ -78,7 +78,7 @@ std::span<const double> Forecast::risk_by(double time) {
 
 bool has_proportional_hazards(const Forecast& forecast) {
   const Model& model = *forecast.models[0];
-  if (model.latency->is_stepped()) return true;
+  if (model.latency->is_stepped()) return model.is_plain_cox();
   const Moment early = model.latency->moment(forecast.typical_moment(model).time / 4);
   const std::vector<double> last_event = forecast.cases().event_times(1);
   const Moment late =

@@ -64,6 +64,7 @@ struct LogisticSums {
 double coefficient_variance(const Forecast& forecast, std::span<const double> by_risk,
                             std::span<const double> by_uncured) {
   const Model& model = forecast.study->model();
+  if (model.uncertainty.coverage() == Coverage::nothing) return kMissing;
   const Moment at = forecast.typical_moment(model);
   Matrix parts(model.coefficients.size(), by_risk.size() / kCasesPerTask + 1);
   forecast.job->for_ranges(by_risk.size(), kCasesPerTask, [&](Range range) {

@@ -5,6 +5,8 @@
 
 #include "design/outcomes.hpp"
 #include "estimators/fit.hpp"
+#include "estimators/parametric/setup.hpp"
+#include "estimators/step_baseline/request.hpp"
 #include "model/coefficients.hpp"
 #include "numerics/gamma_functions.hpp"
 
@@ -17,7 +19,7 @@ double statistic(const Model& model, std::string_view name) {
 
 bool is_special_case(std::string_view family, std::string_view of) {
   if (family == of) return true;
-  if (of == "cox") return false;
+  if (!is_family(of)) return family == "proportional_odds" && of == "gamma_frailty";
   return std::ranges::any_of(
       split_list(family_info(of).special_cases),
       [&](const std::string& nested) { return is_special_case(family, nested); });
@@ -94,6 +96,25 @@ std::string unmatched_constraint(const Model& smaller, const Model& larger) {
   return "";
 }
 
+bool is_maximum_likelihood(const Model& model) {
+  return model.report.tables.empty() && !model.setting(kLatencyModel).starts_with("aft_") &&
+         std::ranges::all_of(
+             std::array{&kMethod, &kPenalty, &kIncidenceModel},
+             [&](const Option* option) { return model.setting(*option) == option->default_value; });
+}
+
+/// An option that changes the likelihood itself, on which the two disagree.
+std::string_view unmatched_baseline(const Model& one, const Model& other) {
+  for (const Option* option : {&kStrata, &kTies, &kIncidenceRow, &kOddsRate}) {
+    if (one.setting(*option) != other.setting(*option)) return option->name;
+  }
+  const Column* tail = one.report.statistics.find("tail");
+  const Column* other_tail = other.report.statistics.find("tail");
+  return tail != nullptr && other_tail != nullptr && tail->label(0) != other_tail->label(0)
+             ? kTail.name
+             : "";
+}
+
 bool adds_cure(const Model& smaller, const Model& larger) {
   return larger.has_cure() && !larger.is_fixed(0) &&
          (!smaller.has_cure() ||
@@ -103,8 +124,12 @@ bool adds_cure(const Model& smaller, const Model& larger) {
 }  // namespace
 
 std::string why_not_nested(const Model& smaller, const Model& larger) {
-  if (std::isnan(statistic(smaller, "loglik") + statistic(larger, "loglik")))
+  if (std::isnan(statistic(smaller, "n") + statistic(larger, "n")))
     return "one was specified, not fitted";
+  if (!is_maximum_likelihood(smaller) || !is_maximum_likelihood(larger))
+    return "the test holds only for fits by plain maximum likelihood";
+  if (const std::string_view option = unmatched_baseline(smaller, larger); !option.empty())
+    return concat("their values of ", option, " differ");
   if (!has_same_rows(smaller, larger)) return "they were fitted to different rows or outcomes";
   if (!smaller.setting(kCluster).empty() || !larger.setting(kCluster).empty())
     return "the test does not hold for clustered rows";
@@ -135,7 +160,8 @@ Table likelihood_ratio_test(const Model& smaller, const Model& larger) {
   if (const std::string reason = why_not_nested(smaller, larger); !reason.empty()) {
     fail(Fault::argument, "A likelihood-ratio test needs nested models, but ", reason, ".");
   }
-  const double gain = statistic(larger, "loglik") - statistic(smaller, "loglik");
+  const char* maximised = larger.setting(kTies) == "efron" ? "efron_loglik" : "loglik";
+  const double gain = statistic(larger, maximised) - statistic(smaller, maximised);
   if (gain < -1e-4)
     fail(Fault::argument,
          "The larger model fits worse, so the two are not nested, or it missed its maximum.");

@@ -1,7 +1,10 @@
 #include "evaluation/proportional_hazards.hpp"
 
+#include "estimators/external/table.hpp"
 #include "estimators/fit.hpp"
+#include "estimators/named_values.hpp"
 #include "estimators/refitter.hpp"
+#include "estimators/step_baseline/request.hpp"
 #include "evaluation/accuracy.hpp"
 #include "nonparametric/kaplan_meier.hpp"
 #include "numerics/chi_squared.hpp"
@@ -14,7 +17,19 @@ namespace {
 Model fit_cox(Analysis& analysis) {
   const Model& model = analysis.model();
   Encoding encoding = model.encoding;
+  if (model.surface || !model.setting(kStrata).empty())
+    fail(Fault::option,
+         "Proportional hazards cannot be tested in a kernel model, or with option strata.");
   encoding.designs.resize(model.latency_design() + 1);
+  std::size_t index = 0;
+  for (Design& design : encoding.designs) {
+    std::vector<DesignColumn> selected;
+    for (const DesignColumn& column : design.columns) {
+      if (model.coefficients[index++] != 0 || !model.is_selected()) selected.push_back(column);
+    }
+    design.columns = std::move(selected);
+    design.spec.keeps_origin = false;
+  }
   Design& latency = encoding.designs.back();
   std::erase_if(latency.columns, [](const DesignColumn& column) { return column.is_intercept(); });
   latency.spec.baseline_is_intercept = latency.has_constant = true;
@@ -22,7 +37,8 @@ Model fit_cox(Analysis& analysis) {
     fail(Fault::option, "The latency has no covariates, so there are no hazard ratios to check.");
 
   Refitter refitter(analysis.study(), analysis.data(), analysis.options.options());
-  refitter.options().set(kLatencyModel, "cox");
+  for (const Option* option : {&kLatencyModel, &kMethod, &kPenalty, &kExternal, &kTail, &kStart})
+    refitter.options().set(*option, "");
   refitter.options().set(kStructure, model.has_cure() ? "mixture" : "none");
   if (model.link == Link::identity) refitter.options().set(kLink, "");
   return refitter.fit(analysis.cases().weight, analysis.job, &encoding);

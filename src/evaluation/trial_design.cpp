@@ -81,7 +81,7 @@ void take_from_model(const Model& model, double end, Arms& arms) {
   if (model.uncertainty.has_flat_directions())
     fail(Fault::fit, "The model has no finite estimates to base a design on: see its warnings.");
   if (model.latency->is_stepped() && end > model.follow_up) {
-    fail(Fault::option, "The trial ends at ", end, ", but the Cox model knows nothing after ",
+    fail(Fault::option, "The trial ends at ", end, ", but the step baseline knows nothing after ",
          model.follow_up, ". Shorten it, or use a parametric model.");
   }
   std::vector<double> codes{0, 0};
@@ -106,7 +106,7 @@ void take_from_model(const Model& model, double end, Arms& arms) {
   const double last =
       model.latency->is_stepped() ? model.latency->breaks().back() : model.follow_up;
   const bool is_constant =
-      model.latency->is_stepped() || std::abs(ratio_at(last / 16) / ratio_at(last) - 1) < 1e-8;
+      model.is_plain_cox() || std::abs(ratio_at(last / 16) / ratio_at(last) - 1) < 1e-8;
   arms.hazard_ratio = is_constant ? ratio_at(last) : kMissing;
 }
 

@@ -53,4 +53,25 @@ double area(const Curves& curves, Group group, double from, double to, Kernel ke
   return sum;
 }
 
+double area_up_to(const Curves& curves, Group group, double to, Slope slope) {
+  if (!curves.model().latency->is_stepped()) return area(curves, group, 0, to, {}, slope);
+  const StepTimes steps = curves.steps();
+  const std::size_t last = steps.times.size() - 1;
+  double sum = std::min(to, steps[0]);
+  const auto add = [&](double at, double width) {
+    sum += width * curves.survival(group, curves.moment(at), slope * width);
+  };
+  for (std::size_t k = 0; k < last && steps[k] < to; ++k)
+    add(steps.level_after(k), std::min(to, steps[k + 1]) - steps[k]);
+  if (to <= steps[last]) return sum;
+  if (!steps.has_smooth_tail) {
+    add(to, to - steps[last]);
+    return sum;
+  }
+  const double level = curves.survival(group, curves.moment(steps[last]));
+  if (level == 0) return sum;
+  const double tail = area(curves, group, steps[last], to, {}, slope * level);
+  return sum + tail * curves.survival(group, curves.moment(steps[last]), slope * tail);
+}
+
 }  // namespace plateau

@@ -1,4 +1,4 @@
-// Integrals of a smooth survival curve.
+// Integrals of a survival curve.
 #pragma once
 
 #include "model/curves.hpp"
@@ -12,8 +12,11 @@ struct Kernel {
 };
 
 /// The integral from `from` to `to` of S(u) / S(from) times the kernel. `to` may be infinite, and
-/// so may the result.
+/// so may the result. The curve must be smooth there.
 double area(const Curves& curves, Group group, double from, double to, Kernel kernel, Slope slope);
+
+/// The integral of any curve from 0 to `to`.
+double area_up_to(const Curves& curves, Group group, double to, Slope slope);
 
 /// A time of the order at which things happen in the model.
 inline double time_scale(const Model& model) {

@@ -36,16 +36,6 @@ Matrix settled_replicates(const Model& model) {
   return values;
 }
 
-Matrix covariance_of_columns(Matrix values) {
-  const auto count = static_cast<double>(values.rows());
-  for (std::size_t j = 0; j < values.columns(); ++j) {
-    const std::span<double> column = values.column(j);
-    const double mean = std::reduce(column.begin(), column.end()) / count;
-    for (double& value : column) value = (value - mean) / std::sqrt(count - 1);
-  }
-  return product(transposed(values), values);
-}
-
 /// The baseline's error at one time: its regression on the coefficients' errors, and what is left.
 struct BaselineError {
   double cumulative = 0;
@@ -80,20 +70,28 @@ BaselineNoise interpolate(const Model& model, const std::vector<BaselineError>& 
 
 }  // namespace
 
+bool suits_covariance(const Model& model) {
+  return model.uncertainty.coverage() == Coverage::everything &&
+         (!model.latency->is_stepped() || model.is_plain_cox());
+}
+
 std::vector<double> baseline_check_times(const Model& model) {
   const std::span<const double> steps = model.latency->breaks();
-  std::vector<double> times(model.latency->is_stepped() ? std::min(kCheckTimes, steps.size()) : 0);
+  std::vector<double> times(model.latency->is_stepped() && suits_covariance(model)
+                                ? std::min(kCheckTimes, steps.size())
+                                : 0);
   for (std::size_t k = 0; k < times.size(); ++k)
     times[k] = steps[(k + 1) * steps.size() / times.size() - 1];
   return times;
 }
 
-std::vector<double> baseline_of_refit(const Model& model, const Model& refit) {
+std::vector<double> baseline_of_refit(const Model& model, const Model& refit,
+                                      std::span<const double> times) {
   const std::size_t part = model.latency_design();
   const double* slopes = refit.coefficients.data() + refit.encoding.first_coefficient(part);
   const double shift = model.encoding.designs[part].centre_shift(slopes) -
                        refit.encoding.designs[part].centre_shift(slopes);
-  std::vector<double> values = baseline_check_times(model);
+  std::vector<double> values(times.begin(), times.end());
   for (double& value : values) {
     value = std::exp(shift) *
             refit.latency->moment(std::min(value, refit.latency->breaks().back())).baseline;
@@ -101,19 +99,21 @@ std::vector<double> baseline_of_refit(const Model& model, const Model& refit) {
   return values;
 }
 
-bool take_uncertainty_from_replicates(Model& model) {
+Uncertainty uncertainty_from(const Model& model, const Matrix& joint,
+                             std::span<const double> times) {
   const std::size_t size = model.coefficients.size();
-  const Matrix replicates = settled_replicates(model);
-  if (model.uncertainty.has_flat_directions() || replicates.rows() < 2 * size + 10) return false;
-  const Matrix joint = covariance_of_columns(replicates);
-  if (!std::isfinite(dot(joint.values(), joint.values()))) return false;
   Covariance covariance{Matrix(size, size), Matrix(size, 0)};
   for (std::size_t j = 0; j < size; ++j)
     std::ranges::copy(joint.column(j).first(size), covariance.regular.column(j).begin());
 
+  if (times.empty())
+    return {std::move(covariance),
+            {},
+            suits_covariance(model) ? Coverage::everything : Coverage::coefficients};
+
   const Matrix root = cholesky_factor(covariance.regular);
   std::vector<BaselineError> checked{{0, std::vector<double>(size), 0}};
-  for (const double time : baseline_check_times(model)) {
+  for (const double time : times) {
     const std::span<const double> column = joint.column(size + checked.size() - 1);
     std::vector<double> slopes(column.begin(), column.begin() + static_cast<std::ptrdiff_t>(size));
     forward_solve(root, slopes);
@@ -122,8 +122,17 @@ bool take_uncertainty_from_replicates(Model& model) {
     backward_solve(root, slopes);
     checked.push_back({model.latency->moment(time).baseline, slopes, unexplained});
   }
-  model.uncertainty = {std::move(covariance),
-                       model.latency->is_stepped() ? interpolate(model, checked) : BaselineNoise{}};
+  return {std::move(covariance), interpolate(model, checked)};
+}
+
+bool take_uncertainty_from_replicates(Model& model) {
+  const Matrix replicates = settled_replicates(model);
+  if (model.uncertainty.has_flat_directions() ||
+      replicates.rows() < 2 * model.coefficients.size() + 10)
+    return false;
+  const Matrix joint = covariance_of_columns(replicates);
+  if (!std::isfinite(dot(joint.values(), joint.values()))) return false;
+  model.uncertainty = uncertainty_from(model, joint, baseline_check_times(model));
   return true;
 }
 

@@ -27,6 +27,15 @@ std::string slope_scale(const Model& model, const Design& design) {
                                                : kLinkNames[static_cast<std::size_t>(model.link)]);
 }
 
+/// The derivatives of the user's coefficient `index` in the centred ones.
+void set_gradient(const Design& design, const DesignColumn& column, std::size_t index,
+                  std::span<double> gradient) {
+  std::ranges::fill(gradient, 0.0);
+  gradient[index] = 1;
+  for (std::size_t j = 1; column.is_intercept() && j < design.columns.size(); ++j)
+    gradient[index + j] = -design.columns[j].centre;
+}
+
 /// Calls visit(index, shift) for each intercept, with what centring added to it.
 template <class Visit>
 void for_each_intercept(const Encoding& encoding, const std::vector<double>& coefficients,
@@ -50,15 +59,15 @@ bool is_intercept(const Encoding& encoding, std::size_t coefficient) {
 }
 
 Matrix uncentring(const Encoding& encoding) {
-  Matrix map = Matrix::identity(encoding.coefficient_count());
-  std::size_t first = 0;
+  Matrix gradients(encoding.coefficient_count(), encoding.coefficient_count());
+  std::size_t index = 0;
   for (const Design& design : encoding.designs) {
-    for (std::size_t j = 1; j < design.columns.size() && design.columns[0].is_intercept(); ++j) {
-      map(first, first + j) = -design.columns[j].centre;
+    for (const DesignColumn& column : design.columns) {
+      set_gradient(design, column, index, gradients.column(index));
+      ++index;
     }
-    first += design.columns.size();
   }
-  return map;
+  return transposed(gradients);
 }
 
 std::vector<double> to_user_scale(const Encoding& encoding, std::vector<double> centred) {
@@ -87,7 +96,7 @@ std::vector<std::string> coefficient_names(const Encoding& encoding) {
 }
 
 std::vector<Coefficient> list_coefficients(const Model& model) {
-  const Matrix gradients = transposed(uncentring(model.encoding));
+  std::vector<double> gradient(model.coefficients.size());
   const std::vector<double> estimates = to_user_scale(model.encoding, model.coefficients);
   std::vector<Coefficient> result;
   for (const Design& design : model.encoding.designs) {
@@ -101,8 +110,10 @@ std::vector<Coefficient> list_coefficients(const Model& model) {
       if (is_ratio && is_level) coefficient.scale.resize(coefficient.scale.rfind(' '));
       coefficient.fixed = model.is_fixed(index);
       coefficient.estimate = estimates[index];
+      set_gradient(design, column, index, gradient);
       coefficient.standard_error =
-          coefficient.fixed ? kMissing : model.uncertainty.standard_error(gradients.column(index));
+          coefficient.fixed ? kMissing : model.uncertainty.standard_error(gradient);
+      coefficient.diverged = !coefficient.fixed && model.uncertainty.diverges(gradient);
       result.push_back(std::move(coefficient));
     }
   }
@@ -110,6 +121,9 @@ std::vector<Coefficient> list_coefficients(const Model& model) {
 }
 
 Matrix coefficient_covariance(const Model& model) {
+  if (model.uncertainty.coverage() == Coverage::nothing) {
+    fail(Fault::argument, "The model's coefficients have no covariance: see its warnings.");
+  }
   Matrix covariance = congruent(uncentring(model.encoding), model.uncertainty.covariance().regular);
   const std::vector<Coefficient> all = list_coefficients(model);
   for (std::size_t j = 0; j < all.size(); ++j) {
@@ -136,6 +150,7 @@ Model with_coefficients(const Model& model, std::span<const double> values) {
   result.fixed.resize(size);
   std::iota(result.fixed.begin(), result.fixed.end(), std::size_t{0});
   result.uncertainty = {{Matrix(size, size), Matrix(size, 0)}, {}};
+  result.ensemble.clear();
   result.report = {.settings = model.report.settings};
   result.report.statistics.add_cell("optimum", "specified");
   return result;

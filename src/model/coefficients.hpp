@@ -15,8 +15,9 @@ struct Coefficient {
   std::string scale;    ///< "log odds ratio", say
   bool is_log = false;  ///< whether its exponential means something
   bool fixed = false;
+  bool diverged = false;  ///< it has no finite estimate
   double estimate = 0;
-  double standard_error = 0;  ///< NaN if it is fixed, or the data do not determine it
+  double standard_error = 0;  ///< NaN if it is fixed or diverged, or the method gives none
 };
 
 /// Values in the user's units, by the coefficient's position.
@@ -39,7 +40,7 @@ std::vector<double> to_user_scale(const Encoding& encoding, std::vector<double> 
 void assign_coefficients(const Encoding& encoding, const CoefficientValues& values,
                          std::vector<double>& centred);
 
-/// Zero for fixed coefficients, and NaN for those that the data do not determine.
+/// Zero for fixed coefficients, and NaN for others that have no standard error.
 Matrix coefficient_covariance(const Model& model);
 
 /// The same model with other coefficients, taken as known: it has no uncertainty and no fit.

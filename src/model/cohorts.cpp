@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "design/outcomes.hpp"
+#include "model/ensemble.hpp"
 #include "model/patients.hpp"
 #include "model/predict.hpp"
 #include "model/scorer.hpp"
@@ -68,10 +69,12 @@ class CohortAverages {
     double total_share;
   };
 
-  Mean mean(const Cohort& cohort, std::size_t index) const {
+  /// Under the inquiry's model, or a member of its ensemble.
+  Mean mean(const Model& model, const Cohort& cohort, std::size_t index) const {
     double sum = 0;
     double total = 0;
-    visit(cohort, index, [&](const Curves& curves, const Question& question, double weight) {
+    visit(model, cohort, index, [&](const Curves& curves, const Question& question, double weight) {
+      if (!curves.defined()) return;
       const double share = weight * share_of(cohort)(curves, question, {});
       if (share > 0) sum += share * inquiry_->quantity->value(curves, question, {});
       total += share;
@@ -81,14 +84,16 @@ class CohortAverages {
 
   /// The covariates are taken as given: only the model's uncertainty counts.
   void add_slopes(const Cohort& cohort, std::size_t index, const Mean& mean, Slope slope) const {
-    visit(cohort, index, [&](const Curves& curves, const Question& question, double weight) {
-      const Slope each = slope * (weight / mean.total_share);
-      const double share = share_of(cohort)(curves, question, {});
-      if (!(share > 0)) return;
-      const double value = inquiry_->quantity->value(curves, question, each * share);
-      if (std::isfinite(value)) share_of(cohort)(curves, question, each * (value - mean.value));
-      curves.flush(*slope.gradient);
-    });
+    visit(*inquiry_->model, cohort, index,
+          [&](const Curves& curves, const Question& question, double weight) {
+            const Slope each = slope * (weight / mean.total_share);
+            const double share = share_of(cohort)(curves, question, {});
+            if (!(share > 0)) return;
+            const double value = inquiry_->quantity->value(curves, question, each * share);
+            if (std::isfinite(value))
+              share_of(cohort)(curves, question, each * (value - mean.value));
+            curves.flush(*slope.gradient);
+          });
   }
 
  private:
@@ -99,12 +104,15 @@ class CohortAverages {
   }
 
   template <class Visit>
-  void visit(const Cohort& cohort, std::size_t index, Visit visit_patient) const {
+  void visit(const Model& model, const Cohort& cohort, std::size_t index,
+             Visit visit_patient) const {
     std::vector<double> patient = patients_.blank();
     for (const uint32_t row : cohort.rows) {
       patients_.read(row, patient);
-      visit_patient(Curves(*inquiry_->model, inquiry_->scenario, patient.data()),
-                    inquiry_->question_for(index, patient.data()), weight(row));
+      const Question question = inquiry_->question_for(index, patient.data());
+      visit_patient(Curves(model, inquiry_->scenario, patient.data()),
+                    &model == inquiry_->model.get() ? question : question_under(model, question),
+                    weight(row));
     }
   }
 
@@ -113,45 +121,70 @@ class CohortAverages {
   std::optional<ColumnNumbers> weights_;
 };
 
-/// `reference` is null unless there is a contrast.
-Result summarise(const Inquiry& inquiry, const CohortAverages& averages, const Cohort& cohort,
-                 const Cohort* reference, Contrast contrast, std::size_t index, bool intervals) {
-  Result result{cohort.name, static_cast<double>(cohort.rows.size()),
-                static_cast<double>(cohort.dropped), inquiry.arguments[index]};
-  const CohortAverages::Mean own = averages.mean(cohort, index);
-  const CohortAverages::Mean base = reference != nullptr ? averages.mean(*reference, index) : own;
-  Scale scale = inquiry.quantity->scale;
-  std::array<double, 2> derivatives{1, 0};  // in the two means
-  result.estimate = own.value;
-  if (contrast == Contrast::difference) {
-    result.estimate -= base.value;
-    derivatives = {1, -1};
-    scale = Scale::identity;
-  } else if (contrast == Contrast::ratio) {
-    result.estimate /= base.value;
-    derivatives = {1 / base.value, -result.estimate / base.value};
-    scale = result.estimate > 0 ? Scale::log : Scale::identity;
+/// One figure: a cohort's mean, or its contrast with that of `reference`.
+struct Comparison {
+  const CohortAverages* averages;
+  const Cohort* cohort;
+  const Cohort* reference;  ///< null unless there is a contrast
+  Contrast contrast;
+  std::size_t index;
+
+  /// The cohort's, then the reference's.
+  using Means = std::array<CohortAverages::Mean, 2>;
+
+  Means means(const Model& model) const {
+    const CohortAverages::Mean own = averages->mean(model, *cohort, index);
+    return {own, reference != nullptr ? averages->mean(model, *reference, index) : own};
   }
+
+  double value(const Means& of) const {
+    if (contrast == Contrast::none) return of[0].value;
+    return contrast == Contrast::difference ? of[0].value - of[1].value : of[0].value / of[1].value;
+  }
+
+  Interval interval(const Inquiry& inquiry, const Means& of) const {
+    const double estimate = value(of);
+    if (!inquiry.model->ensemble.empty())
+      return ensemble_interval(*inquiry.model, estimate, inquiry.z,
+                               [&](const Model& member) { return value(means(member)); });
+    Scale scale = contrast == Contrast::none ? inquiry.quantity->scale : Scale::identity;
+    std::array<double, 2> derivatives{1, -1};
+    if (contrast == Contrast::ratio) {
+      derivatives = {1 / of[1].value, -estimate / of[1].value};
+      if (estimate > 0) scale = Scale::log;
+    }
+    return wald_interval(*inquiry.model, scale, estimate, inquiry.z, [&](Slope slope) {
+      averages->add_slopes(*cohort, index, of[0], slope * derivatives[0]);
+      if (reference != nullptr)
+        averages->add_slopes(*reference, index, of[1], slope * derivatives[1]);
+    });
+  }
+};
+
+Result summarise(const Inquiry& inquiry, const Comparison& comparison, bool intervals) {
+  const Model& model = *inquiry.model;
+  const auto& [averages, cohort, reference, contrast, index] = comparison;
+  const Comparison::Means means = comparison.means(model);
+  Result result{cohort->name, static_cast<double>(cohort->rows.size()),
+                static_cast<double>(cohort->dropped), inquiry.arguments[index],
+                comparison.value(means)};
   result.status =
-      std::max(cohort.status, reach_status(inquiry, inquiry.questions[index], own.value));
+      std::max(cohort->status, reach_status(inquiry, inquiry.questions[index], means[0].value));
   if (reference != nullptr) {
     result.group += concat(contrast == Contrast::ratio ? " / " : " - ", reference->name);
     result.status = std::max({result.status, reference->status,
-                              reach_status(inquiry, inquiry.questions[index], base.value)});
+                              reach_status(inquiry, inquiry.questions[index], means[1].value)});
   }
   if (std::isnan(result.estimate)) result.status = RowStatus::invalid_value;
-  if (cohort.rows.empty() || (reference != nullptr && reference->rows.empty()))
+  if (cohort->rows.empty() || (reference != nullptr && reference->rows.empty()))
     result.status = RowStatus::missing_value;
-  if (!std::isfinite(own.value + base.value + result.estimate) ||
-      !(intervals || inquiry.model->uncertainty.has_flat_directions()))
+  const bool has_interval =
+      !model.ensemble.empty() || model.uncertainty.coverage() == Coverage::everything;
+  if (!std::isfinite(means[0].value + means[1].value + result.estimate) || !has_interval ||
+      !(intervals || model.uncertainty.has_flat_directions()))
     return result;
 
-  const Interval interval =
-      wald_interval(*inquiry.model, scale, result.estimate, inquiry.z, [&](Slope slope) {
-        averages.add_slopes(cohort, index, own, slope * derivatives[0]);
-        if (reference != nullptr)
-          averages.add_slopes(*reference, index, base, slope * derivatives[1]);
-      });
+  const Interval interval = comparison.interval(inquiry, means);
   if (std::isnan(interval.lower))
     result.status = std::max(result.status, RowStatus::not_identified);
   if (intervals) result.interval = interval;
@@ -190,7 +223,7 @@ Table predict_groups(std::shared_ptr<const Model> model, const Table& data, Opti
   }
   if (quantity.argument == Argument::probability && model->latency->is_stepped()) {
     fail(Fault::option,
-         "Option contrast does not apply to the quantiles of a Cox model, which move in steps.");
+         "Option contrast does not apply to the quantiles of a curve that moves in steps.");
   }
   const Inquiry inquiry(
       std::move(model), quantity, options,
@@ -213,8 +246,10 @@ Table predict_groups(std::shared_ptr<const Model> model, const Table& data, Opti
   std::vector<Result> results((cohorts.size() - first) * width);
   job.report("Predicting", 0, 0.99);
   job.for_each(results.size(), [&](std::size_t k) {
-    results[k] = summarise(inquiry, averages, cohorts[first + k / width],
-                           first == 0 ? nullptr : cohorts.data(), contrast, k % width, intervals);
+    results[k] = summarise(inquiry,
+                           {&averages, &cohorts[first + k / width],
+                            first == 0 ? nullptr : cohorts.data(), contrast, k % width},
+                           intervals);
   });
   job.report("Predicting", 1);
   return results_table(results, quantity.argument == Argument::probability);

@@ -30,6 +30,11 @@ double Curves::log_uncured(Slope slope) const {
   return log_share(log_incidence(model_->link, predictors_[0]).lower, slope);
 }
 
+void Curves::read_surface() {
+  predictors_[0] += model_->surface->value(inputs_);
+  defined_ &= std::isfinite(predictors_[0]);
+}
+
 void Curves::prepare_unusual_incidence() {
   double& predictor = predictors_[0];
   if (model_->link == Link::identity) {
@@ -97,7 +102,7 @@ double Curves::log_survival(Group group, const Moment& at, Slope slope) const {
 double Curves::hazard(Group group, const Moment& at, Slope slope) const {
   LifeCourse* life = background_of(group);
   const double expected = life != nullptr ? life->hazard(at.time) : 0;
-  if (group == Group::expected || at.time > scenario_->cured_after.time) return expected;
+  if (group == Group::expected || at.time > cured_after_.time) return expected;
   const double log_rate = model_->latency->log_hazard(latency_, at);
   if (std::isinf(log_rate)) return expected + std::exp(log_rate);
 
@@ -120,15 +125,19 @@ double Curves::hazard(Group group, const Moment& at, Slope slope) const {
 }
 
 double Curves::next_break(Group group, double time) const {
-  const std::span<const double> breaks = model_->latency->breaks();
+  const std::span<const double> breaks =
+      model_->latency->is_stepped() ? std::span<const double>() : model_->latency->breaks();
   const auto later = std::ranges::upper_bound(breaks, time);
   double next = later == breaks.end() ? kInfinity : *later;
-  if (scenario_->cured_after.time > time) next = std::min(next, scenario_->cured_after.time);
+  if (cured_after_.time > time) next = std::min(next, cured_after_.time);
   LifeCourse* life = background_of(group);
   return life != nullptr ? std::min(next, life->next_change(time)) : next;
 }
 
 void Curves::flush(Gradient& gradient) const {
+  if (model_->surface && gradient.predictors[0] != 0)
+    model_->surface->add_slopes(inputs_, gradient.predictors[0], gradient,
+                                model_->uncertainty.baseline());
   double* target = gradient.coefficients().data();
   std::size_t index = 0;
   for (const Design& design : model_->encoding.designs) {

@@ -34,7 +34,7 @@ struct Scenario {
   Parts parts;
   std::optional<Background> background;
   std::size_t background_input = 0;  ///< where the background's inputs start among the patient's
-  Moment cured_after{kInfinity};     ///< net survival is level from here on
+  double cured_after = kInfinity;    ///< net survival is level from here on
 };
 
 class Curves {
@@ -52,14 +52,18 @@ class Curves {
       ++index;
     }
     if (scenario.parts.incidence && model.has_cure()) {
+      if (model.surface) read_surface();
       cure_ = cure_probability(model.link, predictors_[0]);
       if (model.structure == Structure::nonmixture || model.link == Link::identity)
         prepare_unusual_incidence();
     }
     if (scenario.parts.latency && defined_) {
       latency_.predictors = &predictors_[model.latency_design()];
+      latency_.inputs = inputs;
+      latency_.stands_alone = !scenario.parts.incidence;
       defined_ = model.latency->prepare(latency_);
     }
+    if (scenario.cured_after < kInfinity) cured_after_ = moment(scenario.cured_after);
     if (scenario.background)
       life_.emplace(*scenario.background, inputs + scenario.background_input);
   }
@@ -68,6 +72,7 @@ class Curves {
   ~Curves() = default;
 
   const Model& model() const { return *model_; }
+  const double* inputs() const { return inputs_; }
   Moment moment(double time) const { return model_->latency->moment(time); }
 
   /// False if the patient has no curve: a term is undefined, as log(0) is, or breaks a bound.
@@ -95,7 +100,10 @@ class Curves {
   /// For a smooth latency only.
   double hazard(Group group, const Moment& at, Slope slope = {}) const;
 
-  /// The first time after `time` at which the group's hazard may jump.
+  /// For a stepped latency only.
+  StepTimes steps() const { return model_->latency->steps(latency_); }
+
+  /// The first time after `time` at which the group's smooth hazard may jump.
   double next_break(Group group, double time) const;
 
   /// Null without background mortality.
@@ -112,7 +120,7 @@ class Curves {
     return group == Group::all_causes || group == Group::expected ? life() : nullptr;
   }
   const Moment& limited(const Moment& at) const {
-    return at.time > scenario_->cured_after.time ? scenario_->cured_after : at;
+    return at.time > cured_after_.time ? cured_after_ : at;
   }
 
   double model_survival(Group group, const Moment& at) const {
@@ -121,6 +129,7 @@ class Curves {
     return group == Group::uncured ? std::exp(-hazard) : cure_ + (1 - cure_) * std::exp(-hazard);
   }
 
+  void read_surface();
   void prepare_unusual_incidence();
   double nonmixture_survival(Group group, double hazard) const;
   Shares<Local> shares() const;
@@ -135,8 +144,9 @@ class Curves {
   double cure_ = 0;
   double log_cure_ = 0;  ///< set only for a non-mixture
   std::array<double, kMaxPredictors> predictors_;
-  LatencyState latency_;
+  Moment cured_after_{kInfinity};
   mutable std::optional<LifeCourse> life_;
+  LatencyState latency_{nullptr};
 };
 
 }  // namespace plateau

@@ -7,6 +7,23 @@
 #include "design/outcomes.hpp"
 
 namespace plateau {
+namespace {
+
+/// After selection, only the columns that were kept count.
+void list_inputs(const Model& model, std::size_t part, std::vector<std::size_t>& inputs) {
+  const Design& design = model.encoding.designs[part];
+  if (!model.is_selected() || design.spec.as_features) {
+    inputs.insert(inputs.end(), design.inputs.begin(), design.inputs.end());
+    return;
+  }
+  std::size_t index = model.encoding.first_coefficient(part);
+  for (const DesignColumn& column : design.columns) {
+    if (model.coefficients[index++] != 0) column.list_inputs(inputs);
+  }
+  for (const DesignColumn& offset : design.offsets) offset.list_inputs(inputs);
+}
+
+}  // namespace
 
 const Quantity& choose_quantity(const Model& model, OptionReader& options) {
   std::string_view name = options.text(kQuantity);
@@ -18,7 +35,12 @@ const Quantity& choose_quantity(const Model& model, OptionReader& options) {
   }
   if (quantity.has(kNeedsSmooth) && model.latency->is_stepped()) {
     fail(Fault::option, "Quantity ", name,
-         " needs a parametric or spline latency_model, but this model has cox.");
+         " needs a parametric or spline latency_model, but this model's curve moves in steps.");
+  }
+  if (quantity.history == History::outcome && model.has_start_stop_rows()) {
+    fail(Fault::option, "Quantity ", name,
+         " takes a row as a whole patient, but the model was fitted to start-stop rows. Use "
+         "conditional_cure, which holds the covariates constant.");
   }
   if (quantity.history == History::outcome &&
       (model.life_table || !model.setting(kExpectedHazard).empty())) {
@@ -41,8 +63,7 @@ Inquiry::Inquiry(std::shared_ptr<const Model> asked, const Quantity& wanted, Opt
                     wanted.parts.latency || also.latency};
   for (std::size_t i = 0; i < model->encoding.designs.size(); ++i) {
     if (!scenario.parts.include(*model, i)) continue;
-    const std::vector<std::size_t>& read = model->encoding.designs[i].inputs;
-    needed.insert(needed.end(), read.begin(), read.end());
+    list_inputs(*model, i, needed);
   }
   std::ranges::sort(needed);
   needed.erase(std::unique(needed.begin(), needed.end()), needed.end());
@@ -68,7 +89,7 @@ void Inquiry::read_scenario(OptionReader& options) {
   const bool is_whole_curve =
       quantity->parts.latency && quantity->parts.incidence && !quantity->has(kNeedsCure);
   if (is_whole_curve && options.is_set(kCuredAfter))
-    scenario.cured_after = model->latency->moment(options.number(kCuredAfter));
+    scenario.cured_after = options.number(kCuredAfter);
 
   if (options.boolean(kBackground) && smooth && reads_background) {
     const auto table = options.is_set(kLifeTable)

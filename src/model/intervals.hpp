@@ -26,6 +26,7 @@ Interval widen(Scale scale, double value, double margin);
 template <class Function>
 Interval wald_interval(const Model& model, Scale scale, double estimate, double z,
                        Function add_slopes) {
+  if (model.uncertainty.coverage() > Coverage::one_patient) return {};
   const double stretch = scale_slope(scale, estimate);
   const bool inside = std::isfinite(stretch) && std::isfinite(estimate);
   Gradient gradient(model.coefficients.size());

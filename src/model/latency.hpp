@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <memory>
+#include <numeric>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -16,6 +18,7 @@ struct Moment {
   double time = 0;
   double baseline = 0;
   double position = 0;
+  double stretch = 1;  ///< in a smooth tail: the baseline over its value at the last step
 };
 
 struct WeightedMoment {
@@ -23,10 +26,37 @@ struct WeightedMoment {
   double weight;
 };
 
-/// What a latency knows of one patient.
+/// What a latency knows of one patient. The arrays start unset, since most latencies use little.
 struct LatencyState {
+  explicit LatencyState(const double* its_predictors) : predictors(its_predictors) {}
+
   const double* predictors;  ///< those of the latency's designs
+  const double* inputs = nullptr;
+  bool stands_alone = false;  ///< the question is about the uncured only
   std::array<double, kMaxPredictors> derived;
+  std::array<std::array<double, kMaxKernelSteps + 1>, 2> curves;  ///< a kernel model's
+};
+
+/// The times at which one patient's curve steps down: each of `times` multiplied by `scale`.
+struct StepTimes {
+  std::span<const double> times;
+  double scale = 1;
+  bool has_smooth_tail = false;
+
+  double operator[](std::size_t k) const { return times[k] * scale; }
+
+  /// A time at which the curve has its level after step k, whatever rounding does.
+  double level_after(std::size_t k) const {
+    return scale == 1 || k + 1 == times.size() ? (*this)[k]
+                                               : std::midpoint(times[k], times[k + 1]) * scale;
+  }
+};
+
+/// A curve for covariates of zero.
+struct BaselineCurve {
+  std::vector<double> times = {};
+  std::vector<double> log_cumulative_hazards = {};
+  std::string stratum = {};
 };
 
 /// Where to add a quantity's derivatives, given those in the cumulative hazard and the log hazard.
@@ -51,6 +81,13 @@ class Latency {
   /// What a coefficient of the latency predictor is: "log hazard ratio", say.
   virtual std::string_view coefficient_scale() const = 0;
 
+  /// Whether a larger predictor makes the event later.
+  bool more_is_later() const {
+    const std::string_view scale = coefficient_scale();
+    return scale == "log time ratio" || scale == "log survival odds ratio" ||
+           scale == "log scale ratio";
+  }
+
   /// The times at which the curve steps down or, if it is smooth, changes its formula.
   virtual std::span<const double> breaks() const = 0;
 
@@ -70,13 +107,24 @@ class Latency {
     return kMissing;
   }
 
-  /// Stepped latencies only: a rule for integrating a function of the curve from 0 to `horizon`.
+  /// Stepped latencies only.
+  virtual StepTimes steps(const LatencyState& /*state*/) const { return {breaks()}; }
+
+  /// A rule, if one serves every patient, for integrating a function of a stepped curve from 0 to
+  /// `horizon`.
   virtual std::vector<WeightedMoment> quadrature(double /*horizon*/) const { return {}; }
 
-  /// The times, and the log cumulative hazard at each, that describe a patient with these
-  /// predictors.
-  virtual std::array<std::vector<double>, 2> tabulate(const double* predictors,
-                                                      double follow_up) const = 0;
+  /// Whether it is Cox's: one finite step baseline, which the predictor multiplies.
+  virtual bool is_proportional() const { return false; }
+
+  /// Whether saving it would write down patients' rows.
+  virtual bool holds_patients() const { return false; }
+
+  /// A copy with no uncertainty and a bounded size, for an ensemble; null if this will do.
+  virtual std::shared_ptr<const Latency> thinned() const { return nullptr; }
+
+  /// The curves of a patient with these predictors.
+  virtual std::vector<BaselineCurve> tabulate(const double* predictors, double follow_up) const = 0;
 
   virtual Document save() const = 0;
 };

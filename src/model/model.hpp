@@ -11,6 +11,7 @@
 #include "model/latency.hpp"
 #include "model/link.hpp"
 #include "model/structure.hpp"
+#include "model/surface.hpp"
 #include "model/uncertainty.hpp"
 
 namespace plateau {
@@ -31,18 +32,21 @@ struct FitReport {
   Table profile = {};        ///< profile-likelihood intervals, if asked for
   Table replicates = {};     ///< of the bootstrap, if asked for
   Warnings warnings = {};
+  std::map<std::string, Table, std::less<>> tables = {};  ///< those of one estimator alone, by name
 };
 
 struct Model {
   Structure structure = Structure::mixture;
   Link link = Link::logit;
   Encoding encoding;  ///< its designs: incidence, if there is cure, then those of the latency
-  std::vector<double> coefficients;  ///< of the centred columns
-  std::vector<std::size_t> fixed;    ///< the positions of those that were not estimated
+  std::vector<double> coefficients;        ///< of the centred columns
+  std::vector<std::size_t> fixed;          ///< the positions of those that were not estimated
+  std::shared_ptr<const Surface> surface;  ///< if not null, it is the incidence predictor
   std::shared_ptr<const Latency> latency;
   std::shared_ptr<const LifeTable> life_table;  ///< null unless fitted with one
   Uncertainty uncertainty;
-  double follow_up = 0;  ///< the longest time observed
+  std::vector<Model> ensemble;  ///< bootstrap refits; if there are any, intervals come from them
+  double follow_up = 0;         ///< the longest time observed
   FitReport report;
 
   bool has_cure() const { return structure != Structure::none; }
@@ -50,6 +54,22 @@ struct Model {
     return std::ranges::count(fixed, coefficient) > 0;
   }
   std::size_t latency_design() const { return has_cure() ? 1 : 0; }
+
+  /// Whether a penalty chose its columns.
+  bool is_selected() const { return report.tables.contains("path"); }
+
+  bool has_start_stop_rows() const {
+    return report.statistics.first_number("subjects") < report.statistics.first_number("n");
+  }
+
+  bool is_plain_cox() const {
+    return latency->is_proportional() && structure != Structure::nonmixture;
+  }
+
+  /// Whether its predictions have intervals.
+  bool has_intervals() const {
+    return !ensemble.empty() || uncertainty.coverage() <= Coverage::one_patient;
+  }
 
   /// The value that a fit option had.
   std::string_view setting(const Option& option) const {

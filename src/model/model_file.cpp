@@ -5,7 +5,10 @@
 #include <charconv>
 #include <cstdint>
 
+#include "model/accelerated_latency.hpp"
+#include "model/ensemble.hpp"
 #include "model/json.hpp"
+#include "model/kernel_curves.hpp"
 #include "model/parametric_latency.hpp"
 #include "model/step_latency.hpp"
 
@@ -18,6 +21,8 @@ constexpr std::string_view kFormat = "plateau-model";
 constexpr double kVersion = 1;
 constexpr std::size_t kLongColumn = 32;
 constexpr std::array<std::string_view, 3> kColumnKinds{"number", "flag", "text"};
+constexpr std::array<std::string_view, 4> kCoverages{"everything", "one_patient", "coefficients",
+                                                     "nothing"};
 
 /// 64-bit FNV-1a, in hexadecimal. It catches accidents, not forgery.
 std::string checksum(std::string_view text) {
@@ -52,21 +57,30 @@ Matrix load_matrix(const Document& saved, std::size_t rows, std::optional<std::s
 
 Document save_uncertainty(const Uncertainty& uncertainty) {
   const BaselineNoise& baseline = uncertainty.baseline();
-  return Fields{{"covariance", save_matrix(uncertainty.covariance().regular)},
+  Fields fields{{"covariance", save_matrix(uncertainty.covariance().regular)},
                 {"flat_directions", save_matrix(uncertainty.covariance().flat)},
                 {"baseline_carry", Document::of_numbers(baseline.carry)},
                 {"baseline_innovation", Document::of_numbers(baseline.innovation)},
                 {"baseline_slopes", save_matrix(baseline.slopes)}};
+  if (uncertainty.coverage() != Coverage::everything)
+    fields["covers"] = name_of(uncertainty.coverage(), kCoverages);
+  return fields;
 }
 
 Uncertainty load_uncertainty(const Document& saved, std::size_t size) {
+  const Coverage coverage =
+      saved.has("covers") ? named<Coverage>(saved["covers"], kCoverages) : Coverage::everything;
+  if (coverage == Coverage::nothing && saved["covariance"].numbers().empty())
+    return Uncertainty::unknown();
+  require_sound(size <= kMaxCoefficients, "it has too many coefficients");
   std::vector<double> carry = saved["baseline_carry"].numbers();
   const std::size_t nodes = carry.size();
   require_sound(nodes <= kMaxNodes, "its baseline has too many nodes");
   return {{load_matrix(saved["covariance"], size, size),
            load_matrix(saved["flat_directions"], size, std::nullopt)},
           {std::move(carry), saved["baseline_innovation"].numbers(nodes),
-           load_matrix(saved["baseline_slopes"], size, nodes)}};
+           load_matrix(saved["baseline_slopes"], size, nodes)},
+          coverage};
 }
 
 Document save_table(const Table& table) {
@@ -109,6 +123,9 @@ Document save_report(const FitReport& report) {
                 {"profile", save_table(report.profile)},
                 {"warnings", warnings}};
   if (report.replicates.row_count() > 0) fields["replicates"] = save_table(report.replicates);
+  Fields tables;
+  for (const auto& [name, table] : report.tables) tables[name] = save_table(table);
+  if (!tables.empty()) fields["tables"] = std::move(tables);
   return fields;
 }
 
@@ -119,39 +136,81 @@ FitReport load_report(const Document& saved) {
   require_sound(report.statistics.row_count() == 1, "it has no statistics");
   report.cure_fraction = load_table(saved["cure_fraction"]);
   report.profile = load_table(saved["profile"]);
-  if (saved.fields().contains("replicates")) report.replicates = load_table(saved["replicates"]);
+  if (saved.has("replicates")) report.replicates = load_table(saved["replicates"]);
+  if (saved.has("tables")) {
+    for (const auto& [name, table] : saved["tables"].fields()) {
+      require_sound(name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string::npos,
+                    "a table is misnamed");
+      report.tables[name] = load_table(table);
+    }
+  }
   for (const Document& warning : saved["warnings"].items()) {
     report.warnings.push_back({warning["code"].text(), warning["message"].text()});
   }
   return report;
 }
 
-std::shared_ptr<const Latency> load_latency(const Document& saved, const Model& model) {
-  if (saved["kind"].text() == "distribution") {
-    return ParametricLatency::load(saved, model.encoding.designs.size() - model.latency_design());
+void load_latency(const Document& saved, Model& model) {
+  const std::string& kind = saved["kind"].text();
+  require_sound(model.encoding.designs.size() > model.latency_design(), "it has no latency");
+  if (kind == "distribution") {
+    model.latency =
+        ParametricLatency::load(saved, model.encoding.designs.size() - model.latency_design());
+  } else if (kind == "accelerated") {
+    model.latency = AcceleratedLatency::load(saved, model);
+  } else if (kind == "kernel") {
+    KernelCurves::load(saved, model);
+  } else {
+    require_sound(kind == "steps", "its latency is not known");
+    model.latency = StepLatency::load(saved, model);
   }
-  require_sound(saved["kind"].text() == "steps" && model.structure != Structure::nonmixture &&
-                    model.encoding.designs.size() == model.latency_design() + 1,
-                "its latency is not known");
-  return StepLatency::load(saved, model.uncertainty.baseline());
+}
+
+/// What a prediction needs.
+Fields save_curves(const Model& model) {
+  return {{"encoding", save_encoding(model.encoding)},
+          {"coefficients", Document::of_numbers(model.coefficients)},
+          {"latency", model.latency->save()}};
+}
+
+void load_curves(const Document& saved, Model& model) {
+  model.encoding = load_encoding(saved["encoding"]);
+  model.coefficients = saved["coefficients"].numbers(model.encoding.coefficient_count());
+  model.uncertainty = saved.has("uncertainty")
+                          ? load_uncertainty(saved["uncertainty"], model.coefficients.size())
+                          : Uncertainty::unknown();
+  load_latency(saved["latency"], model);
+}
+
+void load_ensemble(const Document& saved, Model& model) {
+  require_sound(saved.items().size() <= kMaxEnsemble, "its ensemble is too large");
+  for (const Document& entry : saved.items()) {
+    Model member;
+    member.structure = model.structure;
+    member.link = model.link;
+    member.follow_up = model.follow_up;
+    load_curves(entry, member);
+    require_sound(member.encoding.inputs.size() == model.encoding.inputs.size() &&
+                      member.latency->is_stepped() == model.latency->is_stepped(),
+                  "its ensemble is of another model");
+    model.ensemble.push_back(std::move(member));
+  }
 }
 
 Model load_body(const Document& saved) {
   Model model;
   model.structure = named<Structure>(saved["structure"], kStructureNames);
   model.link = named<Link>(saved["link"], kLinkNames);
-  model.encoding = load_encoding(saved["encoding"]);
-  model.coefficients = saved["coefficients"].numbers(model.encoding.coefficient_count());
-  model.uncertainty = load_uncertainty(saved["uncertainty"], model.coefficients.size());
-  model.latency = load_latency(saved["latency"], model);
+  load_curves(saved, model);
   model.follow_up = saved["follow_up"].number();
   for (const double position : saved["fixed"].numbers()) {
     require_sound(position >= 0 && position < static_cast<double>(model.coefficients.size()),
                   "a fixed coefficient is unknown");
     model.fixed.push_back(static_cast<std::size_t>(position));
   }
-  if (saved.fields().contains("life_table"))
+  if (saved.has("life_table"))
     model.life_table = std::make_shared<LifeTable>(LifeTable::load(saved["life_table"]));
+  if (saved.has("ensemble")) load_ensemble(saved["ensemble"], model);
   model.report = load_report(saved["report"]);
   return model;
 }
@@ -174,13 +233,18 @@ void check_header(const Document& file) {
 }  // namespace
 
 std::string save_model(const Model& model) {
-  Fields body;
+  if (model.latency->holds_patients() && model.setting(kAllowPatientData) != "true") {
+    fail(Fault::option,
+         "This model predicts from its patients' rows, so a saved copy would hold them. If that is "
+         "acceptable, fit it with option allow_patient_data true.");
+  }
+  Fields body = save_curves(model);
   body["structure"] = name_of(model.structure, kStructureNames);
   body["link"] = name_of(model.link, kLinkNames);
-  body["encoding"] = save_encoding(model.encoding);
-  body["coefficients"] = Document::of_numbers(model.coefficients);
   body["uncertainty"] = save_uncertainty(model.uncertainty);
-  body["latency"] = model.latency->save();
+  Document::List ensemble;
+  for (const Model& member : model.ensemble) ensemble.emplace_back(save_curves(member));
+  if (!ensemble.empty()) body["ensemble"] = std::move(ensemble);
   body["follow_up"] = model.follow_up;
   body["fixed"] = Document::of_numbers(std::vector<double>(model.fixed.begin(), model.fixed.end()));
   if (model.life_table) body["life_table"] = model.life_table->save();

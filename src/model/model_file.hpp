@@ -8,6 +8,13 @@
 
 namespace plateau {
 
+inline constexpr Option kAllowPatientData{.name = "allow_patient_data",
+                                          .type = OptionType::boolean,
+                                          .default_value = "false",
+                                          .help =
+                                              "Let a model be saved even if the file would hold "
+                                              "patients' rows, as a kernel model's does."};
+
 std::string save_model(const Model& model);
 Model load_model(std::string_view text);
 

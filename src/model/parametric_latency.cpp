@@ -15,7 +15,7 @@ const Distribution& require_distribution(const Model& model, std::string_view wh
   const auto* latency = dynamic_cast<const ParametricLatency*>(model.latency.get());
   if (latency == nullptr)
     fail(Fault::option, what,
-         " needs a parametric or spline latency_model, but this model has cox.");
+         " needs a parametric or spline latency_model, but this model's curve moves in steps.");
   return latency->distribution();
 }
 
@@ -74,6 +74,7 @@ bool ParametricLatency::has_ended(const LatencyState& state, const Moment& highe
 
 double ParametricLatency::cumulative_hazard(const LatencyState& state, const Moment& at) const {
   if (at.time == 0) return 0;
+  if (distribution_.monotone_form().zero_tail && at.time > breaks().back()) return kInfinity;
   if (!distribution_.is_spline())
     return -distribution_.log_survival(at.time, at.baseline, state.predictors);
   const Moment highest = highest_so_far(state, at);
@@ -86,7 +87,7 @@ double ParametricLatency::log_hazard(const LatencyState& state, const Moment& at
   if (highest_so_far(state, at).time != at.time || has_ended(state, at)) return -kInfinity;
   const double value =
       distribution_.log_hazard(std::max(at.time, kEarliest), at.baseline, state.predictors);
-  if (at.time > 0) return value;
+  if (at.time > 0 || std::isinf(value)) return value;
   const Moment early = moment(std::sqrt(kEarliest));
   const double trend =
       value - distribution_.log_hazard(early.time, early.baseline, state.predictors);
@@ -105,23 +106,27 @@ void ParametricLatency::add_slopes(const LatencyState& state, const Moment& at,
   }
 }
 
-std::array<std::vector<double>, 2> ParametricLatency::tabulate(const double* predictors,
-                                                               double follow_up) const {
+std::vector<BaselineCurve> ParametricLatency::tabulate(const double* predictors,
+                                                       double follow_up) const {
   constexpr int kPoints = 100;
-  std::array<std::vector<double>, 2> curve;
-  LatencyState state{predictors, {}};
-  if (!std::isfinite(follow_up) || !prepare(state)) return curve;
+  BaselineCurve curve;
+  LatencyState state(predictors);
+  if (!std::isfinite(follow_up) || !prepare(state)) return {};
   for (int k = 1; k <= kPoints; ++k) {
-    curve[0].push_back(follow_up * k / kPoints);
-    curve[1].push_back(std::log(cumulative_hazard(state, moment(curve[0].back()))));
+    curve.times.push_back(follow_up * k / kPoints);
+    curve.log_cumulative_hazards.push_back(
+        std::log(cumulative_hazard(state, moment(curve.times.back()))));
   }
-  return curve;
+  return {curve};
 }
 
 Document ParametricLatency::save() const {
-  return Document::Fields{{"kind", std::string("distribution")},
+  Document::Fields fields{{"kind", std::string("distribution")},
                           {"family", std::string(distribution_.info().name)},
                           {"knots", Document::of_numbers(distribution_.knot_times())}};
+  if (distribution_.is_monotone()) fields["odds_rate"] = distribution_.monotone_form().odds_rate;
+  if (distribution_.monotone_form().zero_tail) fields["tail"] = std::string("zero");
+  return fields;
 }
 
 std::unique_ptr<const Latency> ParametricLatency::load(const Document& saved,
@@ -131,7 +136,10 @@ std::unique_ptr<const Latency> ParametricLatency::load(const Document& saved,
   require_sound(
       std::ranges::count(kFamilyNames, family) == 1 && knots_suit(family_info(family).knots, knots),
       "its distribution is not known");
-  auto latency = std::make_unique<ParametricLatency>(Distribution(family, std::move(knots)));
+  const double odds_rate = saved.has("odds_rate") ? saved["odds_rate"].number() : 0;
+  require_sound(odds_rate >= 0, "its odds rate is negative");
+  auto latency = std::make_unique<ParametricLatency>(
+      Distribution(family, std::move(knots), {odds_rate, saved.has("tail")}));
   require_sound(latency->distribution_.parameter_count() == predictor_count,
                 "a parameter is missing");
   return latency;

@@ -14,7 +14,7 @@ class ParametricLatency final : public Latency {
   const Distribution& distribution() const { return distribution_; }
 
   bool is_stepped() const override { return false; }
-  std::string_view coefficient_scale() const override { return distribution_.info().latency_scale; }
+  std::string_view coefficient_scale() const override { return distribution_.latency_scale(); }
   std::span<const double> breaks() const override { return distribution_.knot_times(); }
   Moment moment(double time) const override;
   bool prepare(LatencyState& state) const override;
@@ -22,8 +22,7 @@ class ParametricLatency final : public Latency {
   void add_slopes(const LatencyState& state, const Moment& at,
                   const LatencySlope& slope) const override;
   double log_hazard(const LatencyState& state, const Moment& at) const override;
-  std::array<std::vector<double>, 2> tabulate(const double* predictors,
-                                              double follow_up) const override;
+  std::vector<BaselineCurve> tabulate(const double* predictors, double follow_up) const override;
   Document save() const override;
 
  private:

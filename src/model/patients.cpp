@@ -33,7 +33,10 @@ std::string Patients::explain(std::size_t row, RowStatus status) const {
         return concat(input.name, " cannot be ", columns_.source(i).cell_text(row));
     }
   }
-  return status == RowStatus::invalid_value ? "the model is undefined for these values" : "";
+  if (status != RowStatus::invalid_value) return "";
+  return inquiry_->model->latency->holds_patients()
+             ? "too few of the fitted patients lie within the bandwidth of this value"
+             : "the model is undefined for these values";
 }
 
 }  // namespace plateau

@@ -7,23 +7,28 @@
 namespace plateau {
 namespace {
 
-/// Places 0 to K - 1 are the K steps, place K is the tail after them, and K + 1 means never.
+/// Places 0 to K - 1 are the K steps. A zero or level tail is one more place, and a smooth tail is
+/// very many, each later by a factor that is next to 1. The place after those means never.
 class StepCurve {
  public:
   StepCurve(const Curves& curves, Group group)
-      : curves_(&curves), group_(group), times_(curves.model().latency->breaks()) {}
+      : curves_(&curves), group_(group), steps_(curves.steps()) {}
 
-  std::ptrdiff_t never() const { return std::ssize(times_) + 1; }
+  std::ptrdiff_t never() const { return count() + (steps_.has_smooth_tail ? kTailPlaces : 1); }
 
   /// A zero tail drops straight after the last step, so the two share a time.
   double time(std::ptrdiff_t place) const {
     if (place == never()) return kInfinity;
-    return times_[std::min(static_cast<std::size_t>(place), times_.size() - 1)];
+    if (place < count()) return steps_[static_cast<std::size_t>(place)];
+    return steps_[steps_.times.size() - 1] *
+           std::exp(kTailSpacing * static_cast<double>(place - count()));
   }
 
   double survival(std::ptrdiff_t place, Slope slope = {}) const {
-    const double at = place < std::ssize(times_) ? time(place) : kInfinity;
-    return curves_->survival(group_, curves_->model().latency->moment(at), slope);
+    const double in_tail = steps_.has_smooth_tail ? time(place) : kInfinity;
+    const double at =
+        place < count() ? steps_.level_after(static_cast<std::size_t>(place)) : in_tail;
+    return curves_->survival(group_, curves_->moment(at), slope);
   }
 
   Interval band(std::ptrdiff_t place, double z) const {
@@ -32,9 +37,14 @@ class StepCurve {
   }
 
  private:
+  static constexpr std::ptrdiff_t kTailPlaces = std::ptrdiff_t{1} << 46U;
+  static constexpr double kTailSpacing = 1e-12;
+
+  std::ptrdiff_t count() const { return std::ssize(steps_.times); }
+
   const Curves* curves_;
   Group group_;
-  std::span<const double> times_;
+  StepTimes steps_;
 };
 
 /// The first place in (before, at] that has `crossed`, taking it that `at` has and `before` has

@@ -124,7 +124,7 @@ double time_to_cure(const Curves& curves, const Question& question, Slope slope)
 
 double restricted_mean(const Curves& curves, const Question& question, Slope slope) {
   double sum =
-      question.rule.empty() ? area(curves, question.group, 0, question.at.time, {}, slope) : 0;
+      question.rule.empty() ? area_up_to(curves, question.group, question.at.time, slope) : 0;
   for (const auto& [moment, weight] : question.rule)
     sum += weight * curves.survival(question.group, moment, slope * weight);
   return std::min(sum, question.at.time);

@@ -5,6 +5,7 @@
 
 #include "design/outcomes.hpp"
 #include "model/clustered_uncertainty.hpp"
+#include "numerics/weighted_quantiles.hpp"
 #include "table/column_values.hpp"
 #include "table/row_writer.hpp"
 
@@ -13,16 +14,6 @@ namespace {
 
 constexpr std::string_view kAsker = "a table of replicates";
 constexpr double kFewUnits = 30;
-
-/// The order statistic at rank (count + 1) share, between neighbours if need be.
-double percentile(std::span<const double> sorted, double share) {
-  const auto count = static_cast<double>(sorted.size());
-  const double rank = std::clamp((count + 1) * share, 1.0, count) - 1;
-  const double below = sorted[static_cast<std::size_t>(std::floor(rank + 1e-9))];
-  const double above = sorted[static_cast<std::size_t>(std::ceil(rank - 1e-9))];
-  if (std::isinf(below) || std::isinf(above)) return share < 0.5 ? below : above;
-  return below + (rank - std::floor(rank)) * (above - below);
-}
 
 /// Replicates that diverged keep their place in the order, but would swamp a standard deviation.
 Inference summarise(const Table& replicates, std::string_view name, double level) {
@@ -91,14 +82,6 @@ Table merged(const Table& old, const Table& added, const Model& model) {
   return writer.finish();
 }
 
-void set_cell(Table& table, std::string_view name, double value) {
-  Table changed;
-  for (const Column& column : table.columns())
-    changed.add(column.name == name ? number_column(column.name, {&value, 1}) : column);
-  if (changed.find(name) == nullptr) changed.add_cell(std::string(name), value);
-  table = std::move(changed);
-}
-
 void check_origin(const Model& model) {
   const Table& table = model.report.replicates;
   const double expected = model_check(model);
@@ -135,9 +118,9 @@ void report_counts(Model& model) {
   for (std::size_t row = 0; row < status.size(); ++row) counts[status.cell_text(row)] += 1;
   const double all = as_number(status.size());
   const double usable = counts["ok"] + counts["diverged"];
-  set_cell(report.statistics, "bootstrap", all);
-  set_cell(report.statistics, "bootstrap_diverged", counts["diverged"]);
-  set_cell(report.statistics, "bootstrap_failed", all - usable);
+  report.statistics.set_cell("bootstrap", all);
+  report.statistics.set_cell("bootstrap_diverged", counts["diverged"]);
+  report.statistics.set_cell("bootstrap_failed", all - usable);
   if (counts["ok"] < all) {
     report.warnings.push_back(
         {"bootstrap_losses",
@@ -174,6 +157,8 @@ std::vector<Heading> replicate_headings(const Model& model) {
 
 double model_check(const Model& model) {
   double check = model.report.statistics.first_number("loglik");
+  if (std::isnan(check)) check = model.report.cure_fraction.first_number("estimate");
+  if (std::isnan(check)) check = 0;
   for (std::size_t j = 0; j < model.coefficients.size(); ++j)
     check += as_number(j + 1) * model.coefficients[j];
   return check;
@@ -184,7 +169,7 @@ std::vector<Inference> infer(const Model& model, const std::vector<Coefficient>&
   std::vector<Inference> all;
   for (const Coefficient& c : coefficients) {
     const double error = c.standard_error;
-    if (model.report.replicates.row_count() == 0 || std::isnan(error)) {
+    if (model.report.replicates.row_count() == 0 || c.fixed || c.diverged || model.is_selected()) {
       all.push_back({error, widen(Scale::identity, c.estimate, z * error),
                      2 * normal_cdf(-std::abs(c.estimate / error))});
     } else {
@@ -192,6 +177,18 @@ std::vector<Inference> infer(const Model& model, const std::vector<Coefficient>&
     }
   }
   return all;
+}
+
+std::vector<double> selected_shares(const Model& model) {
+  std::vector<double> shares;
+  for (const std::string& name : coefficient_names(model.encoding)) {
+    const Buffer<double>& values = model.report.replicates.at(name, kAsker).numbers;
+    shares.push_back(static_cast<double>(
+                         std::ranges::count_if(values, [](double x) { return std::abs(x) > 0; })) /
+                     static_cast<double>(
+                         std::ranges::count_if(values, [](double x) { return !std::isnan(x); })));
+  }
+  return shares;
 }
 
 Model with_replicates(Model model, const Table& replicates) {
@@ -202,24 +199,33 @@ Model with_replicates(Model model, const Table& replicates) {
   record_scheme(report);
   const bool dependent = report.replicates.first_number("dependent") != 0;
   std::erase_if(report.warnings, [&](const Warning& warning) {
-    return warning.code.starts_with("bootstrap_") ||
+    return warning.code.starts_with("bootstrap_") || warning.code == "needs_bootstrap" ||
            (dependent &&
             (warning.code == "fractional_weights" || warning.code == "repeated_subjects"));
   });
   report_counts(model);
 
-  if (!std::isnan(report.cure_fraction.first_number("se"))) {
+  if (model.is_selected()) return model;
+
+  const bool lacks_errors = model.uncertainty.coverage() != Coverage::everything;
+  if (!std::isnan(report.cure_fraction.first_number("se")) || (lacks_errors && model.has_cure())) {
     const Inference cure = summarise(report.replicates, "cure_fraction", model.level());
-    set_cell(report.cure_fraction, "se", cure.standard_error);
-    set_cell(report.cure_fraction, "lower", cure.interval.lower);
-    set_cell(report.cure_fraction, "upper", cure.interval.upper);
+    report.cure_fraction.set_cell("se", cure.standard_error);
+    report.cure_fraction.set_cell("lower", cure.interval.lower);
+    report.cure_fraction.set_cell("upper", cure.interval.upper);
   }
   const bool has_sandwich = report.statistics.find("clusters") != nullptr;
-  if (dependent && !has_sandwich && !take_uncertainty_from_replicates(model)) {
+  const bool needs_them = lacks_errors || (dependent && !has_sandwich);
+  if (needs_them && !take_uncertainty_from_replicates(model) && !lacks_errors) {
     report.warnings.push_back(
         {"bootstrap_not_in_predictions",
-         "Intervals of predictions treat the rows as independent, because too few replicates "
-         "had finite estimates. Raise option bootstrap, or simplify the model."});
+         "Intervals of predictions treat the rows as independent, because too few replicates had "
+         "finite estimates. Raise option bootstrap, or simplify the model."});
+  } else if (!model.has_intervals()) {
+    report.warnings.push_back(
+        {"bootstrap_not_in_predictions",
+         "Predictions have no intervals. Those need at least 20 of the refitted models themselves, "
+         "which a merged table does not hold. Fit with option bootstrap, such as 500."});
   }
   return model;
 }

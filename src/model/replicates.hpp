@@ -23,8 +23,12 @@ struct Inference {
   double p = kMissing;
 };
 
-/// For each coefficient: from the replicates if there are any, and otherwise Wald's.
+/// For each coefficient: from the replicates if there are any, and otherwise Wald's. After
+/// selection there is none.
 std::vector<Inference> infer(const Model& model, const std::vector<Coefficient>& coefficients);
+
+/// For each coefficient, the share of the replicates in which it is not 0.
+std::vector<double> selected_shares(const Model& model);
 
 /// The model with these replicates beside any that it has. One that it has already counts once.
 Model with_replicates(Model model, const Table& replicates);

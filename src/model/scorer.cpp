@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/ensemble.hpp"
+
 namespace plateau {
 
 RowStatus reach_status(const Inquiry& inquiry, const Question& question, double estimate) {
@@ -20,6 +22,17 @@ RowStatus reach_status(const Inquiry& inquiry, const Question& question, double 
 
 namespace {
 
+Interval interval_of(const Inquiry& inquiry, const Curves& curves, const Question& question,
+                     double estimate) {
+  if (inquiry.model->ensemble.empty())
+    return find_interval(*inquiry.quantity, curves, question, estimate, inquiry.z);
+  return ensemble_interval(*inquiry.model, estimate, inquiry.z, [&](const Model& member) {
+    const Curves other(member, inquiry.scenario, curves.inputs());
+    return other.defined() ? inquiry.quantity->value(other, question_under(member, question), {})
+                           : kMissing;
+  });
+}
+
 [[gnu::always_inline]] inline RowStatus answer(const Inquiry& inquiry, const Curves& curves,
                                                const Question& question, const Scores& out,
                                                std::size_t index) {
@@ -27,9 +40,11 @@ namespace {
   RowStatus status = reach_status(inquiry, question, estimate);
   // An undetermined estimate is marked whether or not its interval is wanted.
   if (out.lower != nullptr || inquiry.model->uncertainty.has_flat_directions()) {
-    const Interval interval =
-        find_interval(*inquiry.quantity, curves, question, estimate, inquiry.z);
-    if (std::isnan(interval.lower)) status = std::max(status, RowStatus::not_identified);
+    const Interval interval = inquiry.model->has_intervals()
+                                  ? interval_of(inquiry, curves, question, estimate)
+                                  : Interval{};
+    if (std::isnan(interval.lower) && inquiry.model->has_intervals())
+      status = std::max(status, RowStatus::not_identified);
     if (out.lower != nullptr) {
       out.lower[index] = interval.lower;
       out.upper[index] = interval.upper;

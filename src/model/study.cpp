@@ -68,6 +68,7 @@ Study Study::reweighted(std::span<const double> weights) const {
 
 std::string_view Study::why_survival_is_not_observed() const {
   if (cases_.has_intervals) return "Event times are known only as intervals.";
+  if (model().has_start_stop_rows()) return "Each row is only a part of a subject's follow-up.";
   if (is_relative() && !inquiry_->scenario.background) {
     return "The model gives net survival, but the data hold deaths from all causes. Give option "
            "life_table.";

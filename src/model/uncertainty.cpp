@@ -28,8 +28,15 @@ void Gradient::add_baseline(double position, double derivative, const BaselineNo
   last_derivative_ = derivative;
 }
 
-Uncertainty::Uncertainty(Covariance covariance, BaselineNoise baseline)
-    : covariance_(std::move(covariance)), baseline_(std::move(baseline)) {
+void BaselineNoise::scale_noise(std::span<const double> factors) {
+  for (std::size_t node = 1; node < carry.size(); ++node) {
+    carry[node] *= factors[node] / factors[node - 1];
+    innovation[node] *= factors[node] * factors[node];
+  }
+}
+
+Uncertainty::Uncertainty(Covariance covariance, BaselineNoise baseline, Coverage coverage)
+    : coverage_(coverage), covariance_(std::move(covariance)), baseline_(std::move(baseline)) {
   double variance = 0;
   for (std::size_t node = 0; node < baseline_.carry.size(); ++node) {
     variance =
@@ -55,7 +62,15 @@ double Uncertainty::standard_error(Gradient& gradient) const {
 
 double Uncertainty::standard_error(std::span<const double> coefficient_gradient,
                                    double other_variance) const {
-  const std::span<const double> g = coefficient_gradient;
+  return coverage_ == Coverage::nothing ? kMissing
+                                        : delta_error(coefficient_gradient, other_variance);
+}
+
+bool Uncertainty::diverges(std::span<const double> coefficient_gradient) const {
+  return has_flat_directions() && std::isnan(delta_error(coefficient_gradient, 0));
+}
+
+double Uncertainty::delta_error(std::span<const double> g, double other_variance) const {
   double variance = other_variance;
   for (std::size_t j = 0; j < g.size(); ++j) {
     if (g[j] == 0) continue;

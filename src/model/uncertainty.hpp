@@ -24,6 +24,9 @@ struct BaselineNoise {
   std::vector<double> carry;
   std::vector<double> innovation;
   Matrix slopes;  ///< a column per node
+
+  /// Multiplies the noise at each node by its factor, which must be above 0.
+  void scale_noise(std::span<const double> factors);
 };
 
 /// The derivatives of one quantity. Its size is fixed, so that scoring allocates nothing.
@@ -66,10 +69,22 @@ struct Slope {
   Slope operator-() const { return {gradient, -weight}; }
 };
 
+/// What the delta method can be used for.
+enum class Coverage {
+  everything,
+  one_patient,   ///< nothing is known of how two patients' errors go together
+  coefficients,  ///< nothing is known of the baseline's error
+  nothing        ///< the covariance, if there is one, only shows the flat directions
+};
+
 class Uncertainty {
  public:
   Uncertainty() = default;
-  Uncertainty(Covariance covariance, BaselineNoise baseline);
+  Uncertainty(Covariance covariance, BaselineNoise baseline,
+              Coverage coverage = Coverage::everything);
+  static Uncertainty unknown() { return {{}, {}, Coverage::nothing}; }
+
+  Coverage coverage() const { return coverage_; }
 
   /// Of the coefficients of the centred columns.
   const Covariance& covariance() const { return covariance_; }
@@ -81,7 +96,13 @@ class Uncertainty {
   double standard_error(std::span<const double> coefficient_gradient,
                         double other_variance = 0) const;
 
+  /// Whether a function of the coefficients depends on a flat direction.
+  bool diverges(std::span<const double> coefficient_gradient) const;
+
  private:
+  double delta_error(std::span<const double> g, double other_variance) const;
+
+  Coverage coverage_ = Coverage::everything;
   Covariance covariance_;
   BaselineNoise baseline_;
   std::vector<double> noise_variance_;

@@ -10,6 +10,9 @@ namespace plateau {
 /// Returns whether all is well.
 bool check_follow_up(const OrderedOutcomes& rows, const RiskTable& table, Warnings& warnings);
 
+inline constexpr std::string_view kBreslowTiesBias =
+    "Breslow's rule for ties then pulls hazard ratios towards 1.";
+
 /// Warns if times are so coarse that the treatment of ties matters.
 void check_ties(const RiskTable& table, std::string_view tie_rule, Warnings& warnings);
 

@@ -16,6 +16,18 @@ inline constexpr std::size_t kBlockRows = 256;
 /// One value per row of a block.
 using BlockValues = std::array<double, kBlockRows>;
 
+inline constexpr BlockValues kOnes = [] {
+  BlockValues ones{};
+  ones.fill(1);
+  return ones;
+}();
+
+inline std::vector<const double*> columns_of(const Matrix& matrix) {
+  std::vector<const double*> columns(matrix.columns());
+  for (std::size_t j = 0; j < columns.size(); ++j) columns[j] = matrix.column(j).data();
+  return columns;
+}
+
 /// At most kBlockRows rows of some columns.
 struct Block {
   std::span<const double* const> columns;

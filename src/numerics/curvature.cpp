@@ -128,11 +128,30 @@ Matrix cholesky_factor(const Matrix& matrix) {
   return lower;
 }
 
+bool solve_definite(const Matrix& matrix, std::span<double> x) {
+  if (x.empty()) return true;
+  const Eigen::LLT<MatrixXd> factor(view(matrix));
+  if (factor.info() != Eigen::Success) return false;
+  Eigen::Map<VectorXd> vector(x.data(), as_index(x.size()));
+  vector = factor.solve(VectorXd(vector));
+  return true;
+}
+
 Matrix product(const Matrix& left, const Matrix& right) {
   return to_matrix(view(left) * view(right));
 }
 
 Matrix transposed(const Matrix& matrix) { return to_matrix(view(matrix).transpose()); }
+
+Matrix covariance_of_columns(Matrix values) {
+  const auto count = static_cast<double>(values.rows());
+  for (std::size_t j = 0; j < values.columns(); ++j) {
+    const std::span<double> column = values.column(j);
+    const double mean = std::reduce(column.begin(), column.end()) / count;
+    for (double& value : column) value = (value - mean) / std::sqrt(count - 1);
+  }
+  return product(transposed(values), values);
+}
 
 std::vector<Dependence> find_dependence(const Matrix& gram) {
   // A Cholesky factorisation in column order that skips each column whose pivot vanishes.

@@ -64,8 +64,14 @@ class Metric {
 /// Lower triangular, with L L' = matrix. A matrix that is only semidefinite gets columns of zeros.
 Matrix cholesky_factor(const Matrix& matrix);
 
+/// Replaces x with matrix^-1 x, unless the matrix is not positive definite. Reads the lower
+/// triangle.
+bool solve_definite(const Matrix& matrix, std::span<double> x);
+
 Matrix product(const Matrix& left, const Matrix& right);
 Matrix transposed(const Matrix& matrix);
+
+Matrix covariance_of_columns(Matrix values);
 
 /// map symmetric map'.
 inline Matrix congruent(const Matrix& map, const Matrix& symmetric) {

@@ -1,7 +1,9 @@
 // A small dense matrix, column-major, that keeps Eigen out of most files.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -44,6 +46,15 @@ class Matrix {
   std::vector<double> values_;
 };
 
+/// The chosen rows and the same columns.
+inline Matrix submatrix(const Matrix& whole, std::span<const std::size_t> chosen) {
+  Matrix part(chosen.size(), chosen.size());
+  for (std::size_t j = 0; j < chosen.size(); ++j) {
+    for (std::size_t i = 0; i < chosen.size(); ++i) part(i, j) = whole(chosen[i], chosen[j]);
+  }
+  return part;
+}
+
 inline double dot(std::span<const double> a, std::span<const double> b) {
   double sum = 0;
   for (std::size_t i = 0; i < a.size(); ++i) sum += a[i] * b[i];
@@ -53,6 +64,17 @@ inline double dot(std::span<const double> a, std::span<const double> b) {
 /// target += factor * source.
 inline void add_scaled(std::span<double> target, double factor, std::span<const double> source) {
   for (std::size_t i = 0; i < source.size(); ++i) target[i] += factor * source[i];
+}
+
+/// With divisor n - 1, unless the weights are too small to be counts.
+inline double weighted_deviation(std::span<const double> values, std::span<const double> weights) {
+  const double total = std::reduce(weights.begin(), weights.end());
+  const double mean =
+      std::transform_reduce(weights.begin(), weights.end(), values.begin(), 0.0) / total;
+  const double squares = std::transform_reduce(
+      weights.begin(), weights.end(), values.begin(), 0.0, std::plus(),
+      [mean](double weight, double x) { return weight * (x - mean) * (x - mean); });
+  return std::sqrt(squares / (total > 2 ? total - 1 : total));
 }
 
 }  // namespace plateau

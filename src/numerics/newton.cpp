@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kDecrementPerWeight = 1e-14;
 constexpr double kSettledReach = 1e-4;  // towards infinity the gain fades but the steps do not
+constexpr double kCloseReach = 0.01;
 constexpr double kRoughReach = 0.05;
 constexpr double kFirstRadius = 3;
 constexpr int kHalvingsAtWall = 16;  // an overflow still this close by leaves nowhere to go
@@ -18,6 +19,14 @@ constexpr int kMostHalvings = 40;
 /// What rounding can do to a sum of log-likelihood terms.
 double rounding_noise(double value, double total_weight) {
   return 2e-14 * (std::abs(value) + total_weight);
+}
+
+bool is_settled(const NewtonStep& step, const NewtonSettings& settings) {
+  const double tolerance = kDecrementPerWeight * settings.total_weight;
+  if (settings.precision == Precision::rough) return step.reach < kRoughReach;
+  if (settings.precision == Precision::close)
+    return step.decrement < 1e7 * tolerance && step.reach < kCloseReach;
+  return step.decrement < tolerance && step.reach < kSettledReach;
 }
 
 /// Recognises a ridge: step after step that gains next to nothing, and yet never settles.
@@ -58,9 +67,7 @@ NewtonResult maximise(NewtonProblem& problem, const NewtonSettings& settings, Jo
   while (true) {
     job.report("Fitting", 0.95 - 0.8 * std::pow(0.75, result.iterations));
     const NewtonStep step = problem.accept_and_plan();
-    const bool settled = settings.rough ? step.reach < kRoughReach
-                                        : step.decrement < tolerance && step.reach < kSettledReach;
-    if (settled && step.concave) {
+    if (is_settled(step, settings) && step.concave) {
       problem.finish();
       result.value += step.decrement / 2;
       result.converged = true;

@@ -39,10 +39,16 @@ class NewtonProblem {
   virtual void finish() = 0;
 };
 
+enum class Precision {
+  full,
+  close,  ///< to about six digits, for one of many fits
+  rough   ///< only a start for something else
+};
+
 struct NewtonSettings {
   int max_iterations = 0;
   double total_weight = 1;  ///< tolerances are per unit of weight
-  bool rough = false;       ///< stop early: the result is only a start for something else
+  Precision precision = Precision::full;
 };
 
 struct NewtonResult {

@@ -27,4 +27,13 @@ std::vector<double> weighted_quantiles(std::vector<WeightedValue> sample,
   return quantiles;
 }
 
+double percentile(std::span<const double> sorted, double share) {
+  const auto count = static_cast<double>(sorted.size());
+  const double rank = std::clamp((count + 1) * share, 1.0, count) - 1;
+  const double below = sorted[static_cast<std::size_t>(std::floor(rank + 1e-9))];
+  const double above = sorted[static_cast<std::size_t>(std::ceil(rank - 1e-9))];
+  if (std::isinf(below) || std::isinf(above)) return share < 0.5 ? below : above;
+  return below + (rank - std::floor(rank)) * (above - below);
+}
+
 }  // namespace plateau

@@ -16,4 +16,7 @@ struct WeightedValue {
 std::vector<double> weighted_quantiles(std::vector<WeightedValue> sample,
                                        std::span<const double> probabilities);
 
+/// The order statistic at rank (count + 1) share, between neighbours if need be.
+double percentile(std::span<const double> sorted, double share);
+
 }  // namespace plateau

@@ -2,6 +2,7 @@
 
 #include "estimators/bootstrap.hpp"
 #include "evaluation/cohort.hpp"
+#include "evaluation/covariate_test.hpp"
 #include "evaluation/description.hpp"
 #include "evaluation/diagnostics.hpp"
 #include "evaluation/prediction_curves.hpp"
@@ -40,6 +41,7 @@ constexpr std::array kAnalyses{
     Entry{"log_rank", log_rank_table},
     Entry{"follow_up", follow_up_table},
     Entry{"receus", receus},
+    Entry{"covariate_test", covariate_test},
     Entry{"cohort", cohort_figures},
     Entry{"cohort_table", cohort_table},
     Entry{"screening", screening},

@@ -224,19 +224,33 @@ class Report {
     });
   }
 
+  static std::string_view about_intervals(const Model& model) {
+    if (model.is_selected())
+      return "Only the selected terms are shown. They are shrunk, and have no intervals.";
+    if (model.report.replicates.row_count() > 0) return "Intervals are bootstrap percentiles.";
+    return model.has_intervals() ? "Intervals are Wald's." : "Intervals need option bootstrap.";
+  }
+
   void effects() {
-    if (analysis_->model().encoding.inputs.empty()) return;
+    if (analysis_->model().encoding.inputs.empty() || analysis_->model().coefficients.empty())
+      return;
     page_.heading("Effects of the covariates");
     const Model& model = analysis_->model();
     const char* incidence =
         model.link == Link::logit ? "An odds ratio above 1" : "An incidence coefficient above 0";
-    const bool in_time_ratios = model.latency->coefficient_scale() == "log time ratio";
+    const std::string_view scale = model.latency->coefficient_scale();
+    const std::string latency =
+        concat("In the latency, ",
+               scale.ends_with(" ratio") ? concat("a", scale[4] == 'o' ? "n" : "", scale.substr(3))
+                                         : "a ratio",
+               model.latency->more_is_later() ? " below 1" : " above 1");
     page_.paragraph(
         concat(model.has_cure() ? concat(incidence, " means that cure is less likely. ") : "",
-               in_time_ratios ? "A time ratio below 1" : "A hazard ratio above 1",
-               " means that the event comes sooner. Univariable figures have that variable alone "
-               "in the model, on the same rows. Intervals are ",
-               model.report.replicates.row_count() > 0 ? "bootstrap percentiles." : "Wald's."));
+               latency, " means that the event comes sooner. ",
+               model.report.tables.empty()
+                   ? "Univariable figures have that variable alone in the model, on the same rows. "
+                   : "",
+               about_intervals(model)));
     attempt([&] { page_.table(table("effects_table"), 2); });
     figure("forest",
            "The multivariable effects. A line that crosses the dashed one is compatible with no "
@@ -352,9 +366,7 @@ std::string html_report(std::shared_ptr<const Model> model, const Table& data,
   if (analysis.options.number(kBootstrap) > 0 &&
       analysis.model().report.replicates.row_count() == 0 && analysis.is_fitted_data()) {
     const Job::Part part(analysis.job, 0, 8);
-    analysis.replace_model(with_replicates(
-        analysis.model(),
-        bootstrap_replicates(analysis.study(), data, analysis.options, analysis.job)));
+    analysis.replace_model(bootstrapped(analysis.study(), data, analysis.options, analysis.job));
   }
   std::string html = Report(analysis).write();
   analysis.finish();

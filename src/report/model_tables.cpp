@@ -29,6 +29,8 @@ Table coefficients_table(const Model& model) {
   Column fixed = column_of("fixed", all, [](const Coefficient& c) { return c.fixed ? 1.0 : 0.0; });
   fixed.kind = ColumnKind::flag;
   table.add(std::move(fixed));
+  if (model.is_selected() && model.report.replicates.row_count() > 0)
+    table.add(number_column("selected_share", selected_shares(model)));
   return table;
 }
 
@@ -59,8 +61,16 @@ Table baseline_table(const Model& model) {
     predictors.push_back((has_intercept ? model.coefficients[first] : 0) -
                          design.centre_shift(model.coefficients.data() + first));
   }
-  const auto [times, log_hazards] = model.latency->tabulate(predictors.data(), model.follow_up);
+  std::vector<std::string> strata;
+  std::vector<double> times;
+  std::vector<double> log_hazards;
+  for (const BaselineCurve& curve : model.latency->tabulate(predictors.data(), model.follow_up)) {
+    times.insert(times.end(), curve.times.begin(), curve.times.end());
+    std::ranges::copy(curve.log_cumulative_hazards, std::back_inserter(log_hazards));
+    if (!curve.stratum.empty()) strata.resize(times.size(), curve.stratum);
+  }
   Table table;
+  if (!strata.empty()) table.add(text_column("stratum", strata));
   table.add(number_column("time", times));
   table.add(column_of("cumulative_hazard", log_hazards, [](double x) { return std::exp(x); }));
   table.add(number_column("log_cumulative_hazard", log_hazards));
@@ -96,13 +106,13 @@ Table warnings_table(const Warnings& warnings) {
 
 /// A row per numeric input and per level of a factor.
 Table inputs_table(const Encoding& encoding) {
-  struct Entry {
+  struct InputRow {
     std::string name;
     std::string level = {};
     double minimum = kMissing;
     double maximum = kMissing;
   };
-  std::vector<Entry> entries;
+  std::vector<InputRow> entries;
   for (const Input& input : encoding.inputs) {
     if (input.levels.empty()) entries.push_back({input.name, "", input.minimum, input.maximum});
     for (std::size_t level = 0; level < input.levels.size(); ++level) {
@@ -110,10 +120,10 @@ Table inputs_table(const Encoding& encoding) {
     }
   }
   Table table;
-  table.add(column_of("name", entries, &Entry::name));
-  table.add(column_of("level", entries, &Entry::level));
-  table.add(column_of("minimum", entries, &Entry::minimum));
-  table.add(column_of("maximum", entries, &Entry::maximum));
+  table.add(column_of("name", entries, &InputRow::name));
+  table.add(column_of("level", entries, &InputRow::level));
+  table.add(column_of("minimum", entries, &InputRow::minimum));
+  table.add(column_of("maximum", entries, &InputRow::maximum));
   return table;
 }
 
@@ -131,9 +141,13 @@ Table model_table(const Model& model, std::string_view name) {
   if (name == "knots") return knots_table(*model.latency);
   if (name == "baseline") return baseline_table(model);
   if (name == "inputs") return inputs_table(model.encoding);
-  const std::vector<std::string> names(kModelTableNames.begin(), kModelTableNames.end());
-  fail(Fault::argument, "A model has no table ", in_quotes(name), ". Its tables are ", join(names),
-       ".");
+  std::vector<std::string> names(kModelTableNames.begin(), kModelTableNames.end());
+  for (const auto& [own_name, table] : model.report.tables) {
+    if (name == own_name) return table;
+    names.push_back(own_name);
+  }
+  fail(Fault::argument, "A model has no table ", in_quotes(name), ". Its tables are ",
+       join(names, names.size()), ".");
 }
 
 }  // namespace plateau

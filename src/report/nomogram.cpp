@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "estimators/fit.hpp"
 #include "numerics/ticks.hpp"
 #include "table/row_writer.hpp"
 
@@ -24,12 +25,16 @@ struct Axis {
 };
 
 /// The inputs that share a term, and so must be read together.
-std::vector<std::set<std::size_t>> linked_inputs(const Design& design) {
+std::vector<std::set<std::size_t>> linked_inputs(const Model& model, std::size_t part) {
+  const Design& design = model.encoding.designs[part];
   std::vector<std::set<std::size_t>> groups;
+  std::size_t index = model.encoding.first_coefficient(part);
   for (const auto* columns : {&design.columns, &design.offsets}) {
     for (const DesignColumn& column : *columns) {
+      if (columns == &design.columns && model.is_selected() && model.coefficients[index++] == 0)
+        continue;
       std::vector<std::size_t> read;
-      for (const Atom& atom : column.atoms) atom.expression.list_inputs(read);
+      column.list_inputs(read);
       if (read.empty()) continue;
       const auto touches = [&](const std::set<std::size_t>& group) {
         return std::ranges::any_of(read, [&](std::size_t i) { return group.contains(i); });
@@ -54,8 +59,7 @@ class Scoring {
     for (const Input& input : model.encoding.inputs)
       plain_.push_back(input.levels.empty() ? input.minimum : input.levels[0]);
     lowest_ = effect_of(plain_);
-    for (const std::set<std::size_t>& inputs : linked_inputs(model.encoding.designs[part]))
-      add_group(inputs);
+    for (const std::set<std::size_t>& inputs : linked_inputs(model, part)) add_group(inputs);
   }
 
   double predictor_of_points(double points) const {
@@ -250,6 +254,9 @@ void write_part(std::string_view part, const Scoring& scoring, const std::vector
 }
 
 void check_suits(const Model& model) {
+  if (model.surface)
+    fail(Fault::option, "A nomogram adds up effects, but incidence_model ",
+         model.setting(kIncidenceModel), " has none to add.");
   if (model.structure == Structure::nonmixture) {
     fail(Fault::option,
          "A nomogram needs structure mixture or none. In a non-mixture model the survival of the "
@@ -263,8 +270,8 @@ void check_suits(const Model& model) {
        std::span(model.encoding.designs).subspan(model.latency_design() + 1)) {
     if (!design.inputs.empty())
       fail(Fault::option,
-           "A nomogram has one total for the latency, so it cannot show options ancillary or "
-           "time_varying.");
+           "A nomogram has one total for the latency, so it cannot show options ancillary, "
+           "time_varying or strata, or a latency with two predictors.");
   }
   if (model.encoding.inputs.empty())
     fail(Fault::option, "The model has no covariates, so there is no nomogram.");
@@ -280,7 +287,7 @@ std::function<double(double)> latency_survival(const Model& model, double time) 
   }
   return [&model, predictors, at = model.latency->moment(time)](double predictor) mutable {
     predictors[0] = predictor;
-    LatencyState state{predictors.data(), {}};
+    LatencyState state(predictors.data());
     return model.latency->prepare(state) ? std::exp(-model.latency->cumulative_hazard(state, at))
                                          : kMissing;
   };
@@ -307,10 +314,10 @@ Table nomogram(Analysis& analysis) {
                                time > model.follow_up ? " (beyond follow-up)" : ""),
                         latency_survival(model, time)});
   }
-  const bool more_is_longer =
-      model.latency->coefficient_scale().find("time") != std::string_view::npos;
-  write_part("latency", Scoring(model, model.latency_design(), more_is_longer ? -1 : 1), outcomes,
-             table);
+
+  write_part("latency",
+             Scoring(model, model.latency_design(), model.latency->more_is_later() ? -1 : 1),
+             outcomes, table);
   return table.finish();
 }
 

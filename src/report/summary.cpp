@@ -5,6 +5,8 @@
 #include <ranges>
 
 #include "estimators/fit.hpp"
+#include "estimators/parametric/setup.hpp"
+#include "estimators/step_baseline/request.hpp"
 #include "report/model_tables.hpp"
 #include "report/wording.hpp"
 #include "table/table_writer.hpp"
@@ -28,6 +30,22 @@ std::string wrapped(std::string_view text) {
   return lines;
 }
 
+std::string description(const Model& model) {
+  if (model.surface) return "kernel estimates of both parts";
+  std::string text = concat(model.has_cure() ? concat(model.setting(kLink), " incidence, ") : "",
+                            model.setting(kLatencyModel), " latency");
+  if (const Column* ties = model.report.statistics.find("ties"))
+    text += ties->label(0) == "efron" ? ", Efron ties" : ", Breslow ties";
+  if (const Column* tail = model.report.statistics.find("tail");
+      tail != nullptr && tail->label(0) != "zero")
+    text += concat(", ", tail->label(0), " tail");
+  for (const Option* option : {&kOddsRate, &kStrata, &kPenalty, &kMethod}) {
+    if (model.setting(*option) != option->default_value)
+      text += printable(concat(", ", option->name, " ", model.setting(*option)));
+  }
+  return text;
+}
+
 std::string heading(const Model& model) {
   constexpr std::array kTitles{"Mixture cure model", "Non-mixture cure model",
                                "Survival model without cure"};
@@ -35,11 +53,10 @@ std::string heading(const Model& model) {
     return model.report.statistics.first_number(name);
   };
   std::string text = kTitles[static_cast<std::size_t>(model.structure)];
-  text += concat(": ", model.has_cure() ? concat(model.setting(kLink), " incidence, ") : "",
-                 model.setting(kLatencyModel), " latency",
-                 model.report.statistics.find("ties") != nullptr ? ", Breslow ties\n" : "\n");
+  text += concat(": ", description(model), "\n");
   if (std::isnan(statistic("n"))) return text + "Its coefficients were specified, not fitted.\n";
   text += concat(statistic("n"), " rows, ", statistic("events"), " events");
+  if (statistic("subjects") > 0) text += concat(", ", statistic("subjects"), " subjects");
   if (statistic("expected_events") >= 0)
     text += concat(model.life_table ? " (" : " (roughly ",
                    format_rounded(statistic("expected_events"), 4),
@@ -52,10 +69,17 @@ std::string heading(const Model& model) {
   if (statistic("weighted_n") != statistic("n")) {
     text += concat(", total weight ", format_rounded(statistic("weighted_n"), 6));
   }
+  if (model.surface) return text + '\n';
   text += concat("; ", statistic("converged") != 0 ? "converged" : "NOT CONVERGED", " after ",
-                 statistic("iterations"), " steps\nLog-likelihood ",
-                 hundredths(statistic("loglik")), ", AIC ", hundredths(statistic("aic")), ", BIC ",
-                 hundredths(statistic("bic")), ", HQIC ", hundredths(statistic("hqic")), "\n");
+                 statistic("iterations"), " steps\n");
+  if (!std::isnan(statistic("loglik"))) {
+    text += concat("Log-likelihood ", hundredths(statistic("loglik")), ", AIC ",
+                   hundredths(statistic("aic")), ", BIC ", hundredths(statistic("bic")), ", HQIC ",
+                   hundredths(statistic("hqic")), "\n");
+  }
+  if (model.is_selected())
+    text += concat("Selected ", statistic("selected"), " of ", statistic("candidates"),
+                   " columns. The others have coefficients of 0, and are not shown\n");
   return text;
 }
 
@@ -76,8 +100,8 @@ std::string cure_lines(const Model& model) {
 }
 
 /// One part's coefficients. Where they are log ratios, the limits shown are those of the ratio.
-std::string part_lines(const Table& all, std::string_view part, std::string_view title,
-                       double level) {
+std::string part_lines(const Model& model, const Table& all, std::string_view part,
+                       std::string_view title) {
   const auto column = [&](std::string_view name) -> const Column& {
     return all.at(name, "the summary");
   };
@@ -85,7 +109,9 @@ std::string part_lines(const Table& all, std::string_view part, std::string_view
   std::vector<std::string> terms;
   std::string ratio_name;
   for (std::size_t row = 0; row < all.row_count(); ++row) {
-    if (column("part").label(row) != part) continue;
+    if (column("part").label(row) != part ||
+        (model.is_selected() && column("estimate").numbers[row] == 0))
+      continue;
     rows.push_back(row);
     terms.push_back(column("term").label(row) +
                     (column("fixed").numbers[row] != 0 ? " (fixed)" : ""));
@@ -102,12 +128,17 @@ std::string part_lines(const Table& all, std::string_view part, std::string_view
     shown.add(number_column(std::move(as), values));
   };
   show("estimate", "estimate");
-  show("se", "se");
+  const bool has_errors = model.uncertainty.coverage() != Coverage::nothing ||
+                          (model.report.replicates.row_count() > 0 && !model.is_selected());
+  if (has_errors) show("se", "se");
   if (!ratio_name.empty()) show("ratio", ratio_name);
-  const std::string coverage = format_rounded(100 * level, 6);
-  show(ratio_name.empty() ? "lower" : "ratio_lower", concat("lower ", coverage, "%"));
-  show(ratio_name.empty() ? "upper" : "ratio_upper", concat("upper ", coverage, "%"));
-  show("p", "p");
+  if (has_errors) {
+    const std::string coverage = format_rounded(100 * model.level(), 6);
+    show(ratio_name.empty() ? "lower" : "ratio_lower", concat("lower ", coverage, "%"));
+    show(ratio_name.empty() ? "upper" : "ratio_upper", concat("upper ", coverage, "%"));
+    show("p", "p");
+  }
+  if (all.find("selected_share") != nullptr) show("selected_share", "selected in replicates");
   if (part == "baseline") show("ratio", "exp(estimate)");
   return concat("\n", title, "\n", to_text(shown));
 }
@@ -134,15 +165,17 @@ std::string text_summary(const Model& model) {
   }
   if (model.report.cure_fraction.row_count() > 0) text += cure_lines(model);
   const Table coefficients = model_table(model, "coefficients");
-  text += part_lines(coefficients, "incidence", "Incidence: the chance of being uncured",
-                     model.level());
-  text += part_lines(coefficients, "latency",
+  text += part_lines(model, coefficients, "incidence", "Incidence: the chance of being uncured");
+  text += part_lines(model, coefficients, "latency",
                      model.structure == Structure::mixture
                          ? "Latency: time to the event among the uncured"
-                         : "Latency: time to the event",
-                     model.level());
-  text +=
-      part_lines(coefficients, "baseline", "The distribution's other parameters", model.level());
+                         : "Latency: time to the event");
+  text += part_lines(model, coefficients, "baseline", "The distribution's other parameters");
+  for (const auto& [name, title] : {std::pair("external", "External survival probabilities"),
+                                    std::pair("bandwidths", "Cure probability by the covariate")}) {
+    if (model.report.tables.contains(name))
+      text += concat("\n", title, "\n", to_text(model.report.tables.at(name)));
+  }
   if (model.report.profile.row_count() > 0)
     text += concat("\nProfile-likelihood intervals\n", to_text(model.report.profile));
   return text;
@@ -155,6 +188,8 @@ std::string json_summary(const Model& model) {
   }
   if (model.report.profile.row_count() > 0)
     json += concat(",\n\"profile\": ", to_json(model.report.profile));
+  for (const auto& [name, table] : model.report.tables)
+    json += concat(",\n\"", name, "\": ", to_json(table));
   return json + "\n}\n";
 }
 

@@ -35,6 +35,7 @@ class Document {
 
   const Document& operator[](std::string_view name) const;
   const Fields& fields() const;
+  bool has(std::string_view name) const { return fields().contains(name); }
   const List& items() const;
   const std::string& text() const;
   double number() const;

@@ -132,6 +132,15 @@ void Table::add_cell(std::string name, std::string_view text) {
   add(text_column(std::move(name), {&text, 1}));
 }
 
+void Table::set_cell(std::string_view name, double value) {
+  const auto found = std::ranges::find(columns_, name, &Column::name);
+  if (found == columns_.end()) {
+    add_cell(std::string(name), value);
+  } else {
+    found->numbers.assign(1, value);
+  }
+}
+
 double Table::first_number(std::string_view name) const {
   const Column* column = find(name);
   return column == nullptr || column->numbers.empty() ? kMissing : column->numbers[0];

@@ -92,6 +92,8 @@ class Table {
   /// For a table of one row.
   void add_cell(std::string name, double value, ColumnKind kind = ColumnKind::number);
   void add_cell(std::string name, std::string_view text);
+  /// Replaces the column of that name, or adds it.
+  void set_cell(std::string_view name, double value);
 
   /// The first value of a numeric column, or NaN if there is none.
   double first_number(std::string_view name) const;

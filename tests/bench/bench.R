@@ -153,7 +153,10 @@ cure_peers <- function() {
   report("Cox mixture, 10000 rows", timer("fit", write_data(data), both_parts)[1], peer[[1]], peer[[2]])
 }
 
+source("tests/bench/semiparametric.R")
+
 sections <- commandArgs(trailingOnly = TRUE)
-if (length(sections) == 0) sections <- c("standard", "parametric", "shapes", "reading", "predicting", "evaluating", "languages", "cure_peers")
+if (length(sections) == 0) sections <- c("standard", "parametric", "shapes", "reading", "predicting", "evaluating", "languages", "cure_peers",
+                                         "specialised_peers", "transformations", "growth", "selection")
 cat(sprintf("%-50s %15s %22s %8s  %s\n", "", "plateau", "against", "ratio", "target"))
 for (section in sections) get(section)()

@@ -1,6 +1,6 @@
 // Times one task through the C API, for bench.R:
 //   plateau_timer TASK DATA.csv [fit option=value...] [-- task option=value...]
-// The tasks are read, fit, predict, score, evaluate and report.
+// The tasks are read, fit, predict, score, evaluate, report and covariate_test.
 // Prints the median seconds, then a second figure: for fit, its working memory over the size of the
 // table; for score, the seconds of a hard-wired loop.
 #include <malloc.h>
@@ -134,6 +134,8 @@ std::pair<double, double> run(const std::vector<std::string>& arguments) {
     return {median_seconds([&] { plateau::Model::fit(data, fitting).table("coefficients"); }),
             memory};
   }
+  if (task == "covariate_test")
+    return {median_seconds([&] { plateau::analyse(task, data, fitting); }), 0};
   const plateau::Model model = plateau::Model::fit(data, fitting);
   if (task == "evaluate") return {median_seconds([&] { model.evaluate(data, predicting); }), 0};
   if (task == "report") return {median_seconds([&] { model.report(data, predicting); }), 0};

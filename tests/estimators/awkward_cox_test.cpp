@@ -141,7 +141,16 @@ TEST_CASE("without censoring, cure is at 0 and the latency is the Cox fit") {
 TEST_CASE("unusable data are refused with the reason") {
   CHECK_REFUSED(fit_file("12"), "\"time\", row 37", "negative");
   CHECK_REFUSED(fit_file("24"), "no events");
-  CHECK_REFUSED(fit_file("27", "arm + age", {{"entry", "entry"}}), "entry", "Cox");
+}
+
+TEST_CASE("with delayed entry, the Cox mixture agrees with the Weibull that made the data") {
+  const Model cox = fit_file("27", "arm + age", {{"entry", "entry"}});
+  const Model weibull =
+      fit_file("27", "arm + age", {{"entry", "entry"}, {"latency_model", "weibull_ph"}});
+  for (const char* name : {"incidence:arm", "incidence:age", "latency:arm", "latency:age"}) {
+    CHECK_CLOSE(coefficient(cox, name), coefficient(weibull, name),
+                0.3 * coefficient(weibull, name, "se"));
+  }
 }
 
 TEST_CASE("each new patient gets a result or a reason") {

@@ -298,7 +298,7 @@ TEST_CASE("the Hessian at the estimate inverts to the covariance, in the user's 
     CHECK_CLOSE(product, 1, 1e-4);
   }
   CHECK_REFUSED(model.with_coefficients({1, 2}), "takes 7");
-  CHECK_REFUSED(fit(data).likelihood(data), "cox");
+  CHECK_REFUSED(fit(data).likelihood(data), "moves in steps");
 }
 
 TEST_CASE("impossible outcomes are refused by row") {

@@ -32,7 +32,10 @@ Table ReferenceCase::data() const { return reference_data(file["data"].text()); 
 Settings ReferenceCase::settings() const {
   Settings result{{"incidence", formula_of(file["incidence"])},
                   {"latency", formula_of(file["latency"])}};
-  for (const auto& [role, column] : file["columns"].fields()) result[role] = column.text();
+  const Settings options{{"status", "event"}, {"start", "entry"},      {"stop", "time"},
+                         {"left", "time"},    {"right", "time_upper"}, {"covariate", "incidence"}};
+  for (const auto& [role, column] : file["columns"].fields())
+    result[options.contains(role) ? options.at(role) : role] = column.text();
   return result;
 }
 
@@ -64,6 +67,15 @@ Table patient_of(const Document& covariates) {
     }
   }
   return patient;
+}
+
+std::string as_start(const Model& model) {
+  const Table table = model.table("coefficients");
+  std::string list;
+  for (std::size_t row = 0; row < table.numbers("estimate").size(); ++row)
+    list += plateau::concat(table.text("part", row), ":", table.text("term", row), " = ",
+                            table.numbers("estimate")[row], ", ");
+  return list;
 }
 
 std::string comma_list(const Numbers& values) {

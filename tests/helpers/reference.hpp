@@ -29,6 +29,14 @@ Table reference_data(const std::string& file);
 /// One patient, from an object of covariates.
 Table patient_of(const Document& covariates);
 
+/// A row of expected coefficients, as "part:term".
+inline std::string name_of(const Document& row) {
+  return row["part"].text() + ":" + row["term"].text();
+}
+
+/// A model's estimates, as option start takes them.
+std::string as_start(const Model& model);
+
 std::string comma_list(const Numbers& values);
 
 }  // namespace testing

@@ -31,7 +31,41 @@ std::vector<Settings> registered_models() {
       }
     }
   }
+  const Settings base{{"latency_model", "cox"},
+                      {"structure", "mixture"},
+                      {"incidence", "arm + age"},
+                      {"latency", "arm + age"}};
+  const Settings weibull = base + Settings{{"latency_model", "weibull"}};
+  for (const char* option : {"tail", "ties", "method", "penalty"}) {
+    for (const std::string& value : choices_of(option)) {
+      if (value == choices_of(option)[0]) continue;
+      for (const Settings& latency : {base, weibull})
+        models.push_back(latency + Settings{{option, value}});
+    }
+  }
+  for (const Settings& more :
+       std::vector<Settings>{{{"structure", "nonmixture"}, {"latency", "1"}},
+                             {{"strata", "arm"}, {"latency", "age"}},
+                             {{"entry", "entry"}},
+                             {{"incidence_model", "kernel"},
+                              {"incidence", "age"},
+                              {"latency", "age"},
+                              {"allow_patient_data", "true"}},
+                             {{"latency_model", "aft_rank"}, {"bootstrap", "30"}},
+                             {{"external", source_path("tests/data/external.csv")}}}) {
+    models.push_back(base + more);
+  }
   return models;
+}
+
+/// Draws fall on rows, so another order of them gives other draws.
+bool resamples(const Settings& settings) {
+  return settings.contains("bootstrap") || settings.contains("external");
+}
+
+/// With two latency predictors and no intercept, zero is part of the model.
+bool keeps_origin(const Settings& settings) {
+  return settings.at("latency_model") == "gamma_frailty" || settings.at("latency_model") == "ph_po";
 }
 
 int time_dimension(const std::string& quantity) {
@@ -93,7 +127,7 @@ void check_evaluation(const Model& model, const Model& loaded, const Table& data
   const Numbers values = metrics.numbers("estimate");
   for (std::size_t row = 0; row < values.size(); ++row) {
     CHECK_EQ(std::isnan(values[row]), !metrics.text("note", row).empty());
-    if (metrics.text("metric", row) == "observed_expected") {
+    if (metrics.text("metric", row) == "observed_expected" && !std::isnan(values[row])) {
       CHECK_CLOSE(values[row], 1, 3 * metrics.numbers("se")[row]);
     }
   }
@@ -118,13 +152,18 @@ void check_same_fit(const Model& one, const Model& other, const Table& patients)
 Columns data_for(const Settings& settings) {
   Columns data = Truth{}.simulate(kRows, 11);
   for (const Specimen& specimen : specimens()) {
-    if (specimen.family != settings.at("latency_model")) continue;
+    const std::string& latency = settings.at("latency_model");
+    if (specimen.family !=
+        (latency == "aft_rank" && settings.at("structure") == "none" ? "weibull" : latency))
+      continue;
     const bool has_cure = settings.at("structure") != "none" || specimen.family == "latent_spline";
     const Table outcomes =
         (has_cure ? specimen.model("mixture", "cure = 0.45") : specimen.model("none"))
             .simulate(table_of(data), {{"follow_up", "15"}, {"accrual", "12"}});
     for (const char* column : {"time", "event"}) data[column] = outcomes.numbers(column);
   }
+  for (std::size_t row = 0; row < kRows; ++row)
+    data["entry"].push_back(row % 3 == 0 ? data["time"][row] / 20 : 0);
   return data;
 }
 
@@ -143,9 +182,11 @@ void check_invariances(const Settings& settings, const Model& model, const Colum
   check_same_fit(fit(table_of(weighted), settings + Settings{{"weight", "w"}}),
                  fit(table_of(select_rows(data, repeated)), settings), table_of(patients));
 
-  const auto in_other_units = [](Columns columns) {
-    for (double& time : columns["time"]) time *= 365.25;
-    for (double& age : columns["age"]) age = 1e6 * age + 5e7;
+  const auto in_other_units = [&](Columns columns) {
+    for (const char* name : {"time", "entry"}) {
+      for (double& time : columns[name]) time *= 365.25;
+    }
+    for (double& age : columns["age"]) age = 1e6 * age + (keeps_origin(settings) ? 0 : 5e7);
     return table_of(columns);
   };
   check_same_answers(fit(in_other_units(data), settings), in_other_units(patients), 365.25, model,
@@ -160,8 +201,9 @@ TEST_CASE("every registered model keeps the contract") {
   int fitted = 0;
   int interior = 0;
   for (const Settings& settings : registered_models()) {
-    INFO(settings.at("latency_model"), " ", settings.at("structure"), " ",
-         settings.contains("link") ? settings.at("link") : "");
+    std::string name;
+    for (const auto& [option, value] : settings) name += option + " " + value + "; ";
+    INFO(name);
     const Columns data = data_for(settings);
     const Columns patients = select_rows(data, {0, 1, 2});
     if (wrong_error([&] { fit(table_of(data), settings); },
@@ -188,8 +230,8 @@ TEST_CASE("every registered model keeps the contract") {
     for (const char* column : {"estimate", "lower"})
       CHECK_CLOSE(alone.numbers(column)[0], batch.numbers(column).back(), 0);
 
-    check_invariances(settings, model, data, patients);
+    if (!resamples(settings)) check_invariances(settings, model, data, patients);
   }
-  CHECK_GE(fitted, 64);
-  CHECK_GE(interior, 58);
+  CHECK_GE(fitted, 106);
+  CHECK_GE(interior, 98);
 }

@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "numerics/kinks.hpp"
+
 namespace plateau {
 namespace {
 
@@ -52,9 +54,11 @@ Matrix directions_left(const Encoding& encoding, const CoefficientValues& fixed)
 
 class Climber::Problem final : public NewtonProblem {
  public:
-  Problem(const Climber& climber, const ParametricLikelihood& likelihood, Summit& summit)
+  Problem(const Climber& climber, const ParametricLikelihood& likelihood,
+          const CoefficientValues& fixed, Summit& summit)
       : climber_(&climber),
         likelihood_(&likelihood),
+        fixed_(&fixed),
         summit_(&summit),
         metric_(climber.metric_over(summit.free_directions)),
         step_(summit.coefficients.size()) {}
@@ -69,7 +73,8 @@ class Climber::Problem final : public NewtonProblem {
   double try_step(double fraction) override {
     trial_ = summit_->coefficients;
     add_scaled(trial_, fraction, step_);
-    return likelihood_->evaluate(trial_, barrier_, whole_);
+    return likelihood_->evaluate(trial_, barrier_, whole_) -
+           (climber_->penalty_ != nullptr ? climber_->penalty_->cost(trial_) : 0);
   }
 
   NewtonStep accept_and_plan() override {
@@ -82,7 +87,7 @@ class Climber::Problem final : public NewtonProblem {
     system.gradient.assign(directions.rows(), 0.0);
     for (std::size_t j = 0; j < step_.size(); ++j)
       add_scaled(system.gradient, whole_.gradient[j], directions.column(j));
-    const Direction direction = metric_.newton_direction(system.information, system.gradient);
+    const Direction direction = plan(system);
 
     double reach = 0;
     double squares = 0;
@@ -100,8 +105,29 @@ class Climber::Problem final : public NewtonProblem {
   void finish() override { add_scaled(summit_->coefficients, 1, step_); }
 
  private:
+  Direction plan(NewtonSystem& system) const {
+    if (climber_->penalty_ != nullptr) return climber_->penalty_->plan(system, trial_);
+    if (climber_->first_non_negative_ >= trial_.size())
+      return metric_.newton_direction(system.information, system.gradient);
+    std::vector<double> values;
+    std::vector<Kink> bounds;
+    std::vector<double> scales;
+    NewtonSystem stilled = system;
+    for (std::size_t j = 0; j < trial_.size(); ++j) {
+      if (fixed_->contains(j)) continue;
+      values.push_back(trial_[j]);
+      bounds.push_back({0, j < climber_->first_non_negative_ ? 0 : kInfinity});
+      // Late in the curve, where nobody is left, the spline is free to drift. This stills it.
+      double& curvature = stilled.information(scales.size(), scales.size());
+      curvature += 1e-9 * climber_->gram_(j, j);
+      scales.push_back(std::abs(curvature));
+    }
+    return damped_kinked_step(std::move(stilled), values, bounds, scales);
+  }
+
   const Climber* climber_;
   const ParametricLikelihood* likelihood_;
+  const CoefficientValues* fixed_;
   Summit* summit_;
   Metric metric_;
   double barrier_ = 0;
@@ -111,9 +137,13 @@ class Climber::Problem final : public NewtonProblem {
 };
 
 Climber::Climber(const ParametricLikelihood& likelihood, const Encoding& encoding,
-                 std::span<const double> sample_times, NewtonSettings settings)
-    : encoding_(&encoding), settings_(settings) {
+                 std::span<const double> sample_times, NewtonSettings settings,
+                 const Steering* penalty)
+    : encoding_(&encoding), settings_(settings), penalty_(penalty) {
   const DesignMatrix& design = likelihood.design();
+  if (likelihood.form().distribution->is_monotone())
+    first_non_negative_ =
+        design.predictors()[likelihood.form().has_cure() ? 2 : 1].first_coefficient;
   const Matrix coupling = predictor_coupling(likelihood.form(), sample_times);
   gram_ = design.gram(coupling);
   const Matrix inverse = Metric(coupling, 1).covariance(coupling, false).regular;
@@ -147,36 +177,68 @@ std::vector<double> Climber::impose(const ParametricLikelihood& likelihood,
     add_scaled(pull, dot(gram_.column(j), start), directions.column(j));
   const Metric metric = metric_over(directions);
   const Direction undo = metric.newton_direction(metric.gram(), pull);
-  if (undo.decrement < 1e-6 * metric.total_weight()) return plain;
+  if (undo.decrement < 1e-6 * metric.total_weight() || first_non_negative_ < plain.size())
+    return plain;
 
   std::vector<double> eased = plain;
   for (std::size_t j = 0; j < eased.size(); ++j) eased[j] += dot(directions.column(j), undo.step);
   return likelihood.higher(std::move(plain), std::move(eased));
 }
 
+// A monotone spline's coefficient that ends at 0, or that no longer matters, is held there. The
+// others' errors are conditional on it.
 Summit Climber::climb(const ParametricLikelihood& likelihood, std::vector<double> start,
-                      const CoefficientValues& fixed, bool rough) const {
+                      const CoefficientValues& fixed) const {
+  Summit summit = climb_within_barriers(likelihood, std::move(start), fixed);
+  if (std::isnan(summit.result.value)) return summit;
+  CoefficientValues held = fixed;
+  for (std::size_t j = first_non_negative_; j < summit.coefficients.size(); ++j) {
+    if (fixed.contains(j)) continue;
+    const std::size_t free =
+        j - static_cast<std::size_t>(std::distance(fixed.begin(), fixed.lower_bound(j)));
+    if (summit.coefficients[j] == 0 || summit.system.information(free, free) < 1e-6 * gram_(j, j))
+      held.emplace(j, summit.coefficients[j]);
+  }
+  const auto again = [&] {
+    Summit rest = climb_within_barriers(likelihood, summit.coefficients, held);
+    rest.result.iterations += summit.result.iterations;
+    rest.result.converged &= summit.result.converged;
+    return rest;
+  };
+  if (held.size() > fixed.size()) summit = again();
+  // The last two can also run off together, once nobody is left.
+  for (std::size_t j = summit.coefficients.size(), tries = 0;
+       summit.is_flat && tries < 2 && j-- > first_non_negative_;) {
+    if (!held.emplace(j, summit.coefficients[j]).second) continue;
+    if (Summit rest = again(); rest.is_clear()) return rest;
+    ++tries;
+  }
+  return summit;
+}
+
+Summit Climber::climb_within_barriers(const ParametricLikelihood& likelihood,
+                                      std::vector<double> start,
+                                      const CoefficientValues& fixed) const {
   Summit summit;
-  summit.free_directions = directions_left(*encoding_, fixed);
+  summit.free_directions =
+      fixed.empty() ? Matrix::identity(start.size()) : directions_left(*encoding_, fixed);
   summit.coefficients = impose(likelihood, std::move(start), fixed, summit.free_directions);
-  Problem problem(*this, likelihood, summit);
-  NewtonSettings settings = settings_;
-  settings.rough = rough;
+  Problem problem(*this, likelihood, fixed, summit);
 
   const bool bounded = likelihood.form().has_bounds();
   int iterations = 0;
-  for (std::size_t stage = 0; stage < (bounded && !rough ? kBarriers.size() : 1); ++stage) {
+  for (std::size_t stage = 0; stage < (bounded ? kBarriers.size() : 1); ++stage) {
     // A barrier whose fading moves nothing much was not holding the fit back.
     if (stage >= 2 && summit.result.iterations <= 2) stage = kBarriers.size() - 1;
     problem.set_barrier(bounded ? kBarriers[stage] : 0);
-    summit.result = maximise(problem, settings, likelihood.job());
+    summit.result = maximise(problem, settings_, likelihood.job());
     if (std::isnan(summit.result.value)) return summit;
     iterations += summit.result.iterations;
   }
   summit.result.iterations = iterations;
   summit.is_flat =
       summit.result.ran_off || problem.metric().has_flat_directions(summit.system.information);
-  if (bounded && !rough) {
+  if (bounded) {
     problem.set_barrier(0);
     summit.result.value = problem.try_step(0);
     if (std::isnan(summit.result.value)) return summit;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "design/spells.hpp"
 #include "estimators/fit_report.hpp"
 #include "estimators/parametric/inference.hpp"
 #include "estimators/parametric/overview.hpp"
@@ -15,7 +16,13 @@ namespace {
 
 void check_last_knot(const Distribution& distribution, const ParametricOutcomes& outcomes,
                      double last_event) {
-  if (distribution.info().knots != KnotRule::latent_spline || !outcomes.expected.empty()) return;
+  if (!outcomes.expected.empty()) return;
+  for (std::size_t i = 0; distribution.is_monotone() && i < outcomes.time.size(); ++i) {
+    if (outcomes.event[i] == 0 || outcomes.time[i] <= distribution.knot_times().back()) continue;
+    fail(Fault::option, "Option knots ends at ", distribution.knot_times().back(),
+         ", but there is an event at ", outcomes.time[i], " or later. Move the last knot later.");
+  }
+  if (distribution.info().knots != KnotRule::latent_spline) return;
   if (outcomes.upper.empty() && last_event >= distribution.knot_times().back()) {
     fail(Fault::option, "Option knots ends at ", distribution.knot_times().back(),
          ", but latent_spline allows no event from its last "
@@ -24,90 +31,183 @@ void check_last_knot(const Distribution& distribution, const ParametricOutcomes&
   }
 }
 
-}  // namespace
+/// The options that only a fit reads.
+struct Wishes {
+  std::string fixed;
+  std::string start;
+  bool profile;
+  int max_iterations;
+};
 
-Model fit_parametric(std::string_view family, const Table& data, OptionReader& options, Job& job,
-                     const Refit& refit) {
-  Request request(family, options, refit);
-  Model& model = request.model;
-  request.spec.also_required = request.expected.column_names();
-  const std::string_view fixed_text = options.text(kFixed);
-  const std::string_view start_text = options.text(kStart);
-  const bool profile = request.spec.outcomes.cluster.empty() && options.boolean(kProfile);
-  const auto max_iterations = static_cast<int>(options.number(kMaxIterations));
-  options.refuse_unread(concat("latency_model ", family, model.has_cure() ? "" : " without cure",
-                               options.is_set(kCluster) ? " with clusters" : ""));
-
-  Sample sample = draw_sample(data, request.spec, job);
-  job.report("Preparing", 0.03, 0.06);
-  const OrderedSample ordered = order_sample(data, sample, request.expected, job);
-  const ParametricOutcomes& outcomes = ordered.outcomes;
-  job.report("Preparing", 0.06, 0.15);
-  const DesignMatrix design(sample, ordered.rows, job);
-  Overview overview = look_at(outcomes, design, request, sample);
-  if (!outcomes.expected.empty())
-    check_expected_deaths(ordered.expected_deaths, sample.event_weight, sample.warnings);
-  sample.warnings.insert(sample.warnings.end(), ordered.warnings.begin(), ordered.warnings.end());
-  model.encoding = std::move(sample.encoding);
-  model.follow_up = std::ranges::max(outcomes.upper.empty() ? outcomes.time : outcomes.upper);
-  const auto latency = std::make_shared<ParametricLatency>(
-      request.distribution.place_knots(std::move(overview.event_times), model.follow_up));
-  model.latency = latency;
-  const Distribution& distribution = latency->distribution();
-  check_last_knot(distribution, outcomes, overview.last_event);
-
-  SearchPlan& plan = overview.plan;
-  plan.fixed = parse_coefficient_values(kFixed, fixed_text, model);
-  plan.start = parse_coefficient_values(kStart, start_text, model);
-  const ParametricLikelihood likelihood({model.structure, model.link, &distribution}, design,
-                                        outcomes, job);
-  const Climber climber(likelihood, model.encoding, sample_times(distribution, plan.events),
-                        {.max_iterations = max_iterations, .total_weight = sample.total_weight});
-  const Summit summit = search(climber, likelihood, plan);
-  if (std::isnan(summit.result.value)) {
-    fail(Fault::fit,
-         "The likelihood is not finite at any starting point. Check options fixed and start, and "
-         "any offsets.");
+class ParametricEngine final : public Engine {
+ public:
+  ParametricEngine(Request request, Wishes wishes, const Table& data, Job& job)
+      : wishes_(std::move(wishes)),
+        sample_(draw_sample(data, request.spec, job)),
+        ordered_(order(data, request, job)),
+        design_(sample_, ordered_.rows, job),
+        overview_(look_at(ordered_.outcomes, design_, request, sample_)) {
+    const ParametricOutcomes& outcomes = ordered_.outcomes;
+    if (!outcomes.expected.empty())
+      check_expected_deaths(ordered_.expected_deaths, sample_.event_weight, sample_.warnings);
+    std::ranges::copy(ordered_.warnings, std::back_inserter(sample_.warnings));
+    Model& model = edit_outline() = std::move(request.model);
+    model.encoding = std::move(sample_.encoding);
+    model.follow_up = std::ranges::max(outcomes.upper.empty() ? outcomes.time : outcomes.upper);
+    const auto latency = std::make_shared<ParametricLatency>(
+        request.distribution.place_knots(std::move(overview_.event_times), model.follow_up));
+    model.latency = latency;
+    form_ = {model.structure, model.link, &latency->distribution()};
+    check_last_knot(*form_.distribution, outcomes, overview_.last_event);
+    overview_.plan.fixed = parse_coefficient_values(kFixed, wishes_.fixed, model);
+    overview_.plan.start = parse_coefficient_values(kStart, wishes_.start, model);
   }
 
+  const Sample& sample() const override { return sample_; }
+  const DesignMatrix& design() const override { return design_; }
+
+  OrderedOutcomes plain_outcomes(std::string_view user) const override {
+    const ParametricOutcomes& outcomes = ordered_.outcomes;
+    if (!outcomes.upper.empty() || !outcomes.entry.empty() || !outcomes.expected.empty()) {
+      fail(Fault::option, user,
+           " cannot be combined with options entry or time_upper, or with background mortality.");
+    }
+    return {outcomes.time, outcomes.event, design_.weights()};
+  }
+
+  Point blank_start() const override {
+    const SearchPlan& plan = overview_.plan;
+    return {
+        blank_values(form_, outline().encoding,
+                     form_.distribution->info().starts(plan.events, form_.distribution->knots())[0],
+                     std::clamp(plan.plateau, 0.05, 1 - 1e-9))};
+  }
+
+  Peak climb(const DesignMatrix& columns, Point start, const Steering& steering,
+             Precision precision, Job& job) const override {
+    const ParametricLikelihood likelihood(form_, columns, ordered_.outcomes, job);
+    Summit summit = climber(likelihood, &steering, precision)
+                        .climb(likelihood, std::move(start.coefficients), {});
+    summit.result.value += steering.cost(summit.coefficients);
+    return {{summit.coefficients}, summit.result, likelihood.row_scores(summit.coefficients)};
+  }
+
+  Model fit(const Steering* penalty, Job& job) const override;
+
+  Model model_at(const Peak& peak, Job& job) const override {
+    Model model = outline();
+    model.coefficients = peak.point.coefficients;
+    model.uncertainty = Uncertainty::unknown();
+    report(peak.result, {}, model, job);
+    return model;
+  }
+
+ private:
+  OrderedSample order(const Table& data, const Request& request, Job& job) const {
+    job.report("Preparing", 0.03, 0.06);
+    if (sample_.outcomes.id != nullptr && sample_.outcomes.entry)
+      group_spells(sample_);  // for its checks
+    OrderedSample ordered = order_sample(data, sample_, request.expected, job);
+    job.report("Preparing", 0.06, 0.15);
+    return ordered;
+  }
+
+  Climber climber(const ParametricLikelihood& likelihood, const Steering* penalty,
+                  Precision precision) const {
+    return {likelihood,
+            outline().encoding,
+            sample_times(*form_.distribution, overview_.plan.events),
+            {wishes_.max_iterations, sample_.total_weight, precision},
+            penalty};
+  }
+
+  void report(const NewtonResult& result, Warnings warnings, Model& model, Job& job) const;
+
+  Wishes wishes_;
+  Sample sample_;
+  OrderedSample ordered_;
+  DesignMatrix design_;
+  Overview overview_;
+  ParametricForm form_{};
+};
+
+Model ParametricEngine::fit(const Steering* penalty, Job& job) const {
+  const SearchPlan& plan = overview_.plan;
+  const ParametricLikelihood likelihood(form_, design_, ordered_.outcomes, job);
+  const Climber climbing = climber(likelihood, penalty, Precision::full);
+  Summit summit = search(climbing, likelihood, plan);
+  if (std::isnan(summit.result.value)) {
+    fail(Fault::fit,
+         "The likelihood is not finite at any starting point. Check options fixed, start and "
+         "knots, and any offsets.");
+  }
+  if (penalty != nullptr) summit.result.value += penalty->cost(summit.coefficients);
+
   job.report("Summarising", 0.95);
+  Model model = outline();
   model.coefficients = summit.coefficients;
   for (const auto& [index, value] : plan.fixed) model.fixed.push_back(index);
-  Covariance covariance = climber.covariance(summit);
-  const Column* cluster = sample.outcomes.cluster;
+  Covariance covariance = climbing.covariance(summit);
+  Warnings warnings;
+  const Column* cluster = sample_.outcomes.cluster;
   const std::size_t clusters =
       cluster == nullptr
           ? 0
-          : use_sandwich(likelihood, summit, *cluster, ordered.rows, covariance, sample.warnings);
+          : use_sandwich(likelihood, summit, *cluster, ordered_.rows, covariance, warnings);
   model.uncertainty = {std::move(covariance), {}};
-  const bool already_warned = !std::isnan(overview.kaplan_meier) && !plan.well_followed;
-  const bool tail_seen = check_fitted_tail(model, model.follow_up,
-                                           model.has_cure() && !already_warned, sample.warnings);
   if (summit.at_bound) {
-    sample.warnings.push_back(
-        {"at_bound",
-         "The maximum lies on a bound: a probability of 0 or 1 under the identity link, or a "
-         "hazard of 0 in "
-         "a spline, which is not allowed to rise. Standard errors there are only approximate."});
+    warnings.push_back({"at_bound",
+                        "The maximum lies on a bound: a probability of 0 or 1 under the identity "
+                        "link, or a hazard of 0 in a spline, which is not allowed to rise. "
+                        "Standard errors there are only approximate."});
   }
-  report_fit({.sample = &sample,
-              .design = &design,
-              .last_event = overview.last_event,
-              .kaplan_meier = overview.kaplan_meier,
-              .well_followed = tail_seen && !already_warned,
-              .result = summit.result},
-             job, model);
+  report(summit.result, std::move(warnings), model, job);
   if (clusters > 0) model.report.statistics.add_cell("clusters", static_cast<double>(clusters));
-  if (!outcomes.expected.empty())
-    model.report.statistics.add_cell("expected_events", ordered.expected_deaths);
-  if (profile) {
+  if (wishes_.profile) {
     const std::vector<Coefficient> coefficients = list_coefficients(model);
     model.report.profile =
         profile_table(model, coefficients,
-                      profile_intervals(climber, likelihood, summit, plan.fixed, coefficients,
+                      profile_intervals(climbing, likelihood, summit, plan.fixed, coefficients,
                                         two_sided_z(model.level())));
   }
-  return std::move(model);
+  return model;
+}
+
+void ParametricEngine::report(const NewtonResult& result, Warnings warnings, Model& model,
+                              Job& job) const {
+  const bool already_warned = !std::isnan(overview_.kaplan_meier) && !overview_.plan.well_followed;
+  const bool tail_seen =
+      check_fitted_tail(model, model.follow_up, model.has_cure() && !already_warned, warnings);
+  report_fit({.sample = &sample_,
+              .design = &design_,
+              .last_event = overview_.last_event,
+              .kaplan_meier = overview_.kaplan_meier,
+              .well_followed = tail_seen && !already_warned,
+              .result = result,
+              .warnings = std::move(warnings)},
+             job, model);
+  if (!ordered_.outcomes.expected.empty())
+    model.report.statistics.add_cell("expected_events", ordered_.expected_deaths);
+}
+
+}  // namespace
+
+std::unique_ptr<Engine> parametric_engine(std::string_view family, const Table& data,
+                                          OptionReader& options, Job& job, const Refit& refit,
+                                          std::string_view purpose) {
+  Request request(family, options, refit);
+  request.spec.also_required = request.expected.column_names();
+  const bool is_monotone = request.distribution.provisional().is_monotone();
+  if (is_monotone && !purpose.empty())
+    fail(Fault::option, "Option latency_model cannot be monotone_spline", purpose, ".");
+  const bool can_profile = request.spec.outcomes.cluster.empty() && purpose.empty() && !is_monotone;
+  Wishes wishes{std::string(purpose.empty() ? options.text(kFixed) : ""),
+                std::string(options.text(kStart)), can_profile && options.boolean(kProfile),
+                static_cast<int>(options.number(kMaxIterations))};
+  options.refuse_unread(concat("latency_model ", family,
+                               request.model.has_cure() ? "" : " without cure",
+                               options.is_set(kCluster) ? " with clusters" : "", purpose));
+  return std::make_unique<ParametricEngine>(std::move(request), std::move(wishes), data, job);
 }
 
 Buffer<uint32_t> parametric_rows(std::string_view family, const Table& data, OptionReader& options,

@@ -1,7 +1,7 @@
 // Parametric and spline models, by maximum likelihood.
 #pragma once
 
-#include "design/sample.hpp"
+#include "estimators/engine.hpp"
 #include "estimators/estimator.hpp"
 
 namespace plateau {
@@ -12,10 +12,13 @@ inline constexpr Option kProfile{
     .default_value = "false",
     .help = "For parametric models: add profile-likelihood intervals, as the table profile."};
 
-Model fit_parametric(std::string_view family, const Table& data, OptionReader& options, Job& job,
-                     const Refit& refit);
+/// Reads the options, refuses any that are left unread, and prepares the rows. `purpose`, if not
+/// empty, says what beyond a plain fit the engine is for.
+std::unique_ptr<Engine> parametric_engine(std::string_view family, const Table& data,
+                                          OptionReader& options, Job& job, const Refit& refit,
+                                          std::string_view purpose);
 
-/// The rows of `data` that fit_parametric would use.
+/// The rows of `data` that a fit would use.
 Buffer<uint32_t> parametric_rows(std::string_view family, const Table& data, OptionReader& options,
                                  Job& job);
 

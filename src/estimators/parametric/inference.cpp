@@ -3,6 +3,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "model/parametric_latency.hpp"
+
 namespace plateau {
 namespace {
 
@@ -51,21 +53,25 @@ bool check_fitted_tail(const Model& model, double horizon, bool check_follow_up,
     const std::size_t first = model.encoding.first_coefficient(p);
     const std::vector<DesignColumn>& columns = model.encoding.designs[p].columns;
     // Centred, an intercept is the mean predictor. Without one there is no average patient to hand.
-    if (!columns.empty() && !columns[0].is_intercept()) return true;
-    predictors.push_back(columns.empty() ? 0 : model.coefficients[first]);
+    if (!columns.empty() && !model.encoding.designs[p].has_constant) return true;
+    predictors.push_back(columns.empty() || !columns[0].is_intercept() ? 0
+                                                                       : model.coefficients[first]);
   }
-  LatencyState state{predictors.data(), {}};
+  LatencyState state(predictors.data());
   if (!model.latency->prepare(state)) return true;
   const auto survival = [&](double time) {
     return std::exp(-model.latency->cumulative_hazard(state, model.latency->moment(time)));
   };
-  if (survival(kMaxMagnitude) > 1e-3 &&
+  // A monotone spline always ends level, at its last knot: the check of follow-up covers that.
+  if (!require_distribution(model, "").is_monotone() && survival(kMaxMagnitude) > 1e-3 &&
       survival(kMaxMagnitude) > 0.999 * survival(kMaxMagnitude * 1e-10)) {
     warnings.push_back({"improper_latency", concat("The fitted latency levels off at ",
                                                    format_rounded(100 * survival(kMaxMagnitude), 3),
                                                    "% and never reaches 0, so more patients avoid "
                                                    "the event than the model calls cured.")});
   }
+  if (const Distribution& family = require_distribution(model, ""); family.is_monotone())
+    horizon = std::min(horizon, family.knot_times().back());
   if (!check_follow_up || !(survival(horizon) > kLargestUnseenShare)) return true;
   warnings.push_back(
       {"short_follow_up",

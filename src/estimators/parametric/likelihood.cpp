@@ -100,31 +100,37 @@ std::vector<double> ParametricLikelihood::higher(std::vector<double> one,
                                                                              : std::move(one);
 }
 
+std::vector<Buffer<double>> ParametricLikelihood::row_scores(
+    std::span<const double> coefficients) const {
+  std::vector<Buffer<double>> scores(design_->predictors().size(),
+                                     Buffer<double>(design_->row_count()));
+  Workspace space(form_);
+  for_each_block({0, design_->row_count()}, [&](Range rows) {
+    evaluate_block(coefficients, 0, rows, space);
+    for (std::size_t p = 0; p < scores.size(); ++p)
+      std::copy_n(space.score[space.first_variable + p].begin(), rows.size(),
+                  &scores[p][rows.begin]);
+  });
+  return scores;
+}
+
 Matrix ParametricLikelihood::cluster_score_products(std::span<const double> coefficients,
                                                     std::span<const uint32_t> cluster,
                                                     std::size_t cluster_count) const {
   Matrix scores(cluster_count, coefficients.size());
-  Workspace space(form_);
-  for_each_block({0, design_->row_count()}, [&](Range rows) {
-    evaluate_block(coefficients, 0, rows, space);
-    std::size_t j = 0;
-    for (std::size_t p = 0; p < design_->predictors().size(); ++p) {
-      const BlockValues& score = space.score[space.first_variable + p];
-      for (const double* column : design_->predictors()[p].columns) {
-        for (std::size_t i = rows.begin; i < rows.end; ++i)
-          scores(cluster[i], j) += score[i - rows.begin] * column[i];
-        ++j;
-      }
+  const std::vector<Buffer<double>> by_row = row_scores(coefficients);
+  std::size_t j = 0;
+  for (std::size_t p = 0; p < by_row.size(); ++p) {
+    for (const double* column : design_->predictors()[p].columns) {
+      for (std::size_t i = 0; i < cluster.size(); ++i)
+        scores(cluster[i], j) += by_row[p][i] * column[i];
+      ++j;
     }
-  });
-
-  std::vector<const double*> columns(scores.columns());
-  for (std::size_t j = 0; j < columns.size(); ++j) columns[j] = scores.column(j).data();
-  BlockValues ones;
-  ones.fill(1);
+  }
+  const std::vector<const double*> columns = columns_of(scores);
   Matrix products(columns.size(), columns.size());
   for_each_block({0, cluster_count}, [&](Range rows) {
-    design_->kernels().add_cross({columns, rows}, ones.data(), {columns, rows}, {&products, 0, 0});
+    design_->kernels().add_cross({columns, rows}, kOnes.data(), {columns, rows}, {&products, 0, 0});
   });
   products.mirror_lower();
   return products;

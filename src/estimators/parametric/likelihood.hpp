@@ -23,6 +23,9 @@ class ParametricLikelihood {
   /// Whichever point has the higher likelihood.
   std::vector<double> higher(std::vector<double> one, std::vector<double> other) const;
 
+  /// For each predictor and row: the derivative of the log-likelihood in that predictor.
+  std::vector<Buffer<double>> row_scores(std::span<const double> coefficients) const;
+
   /// The sum over clusters of the outer product of each one's score. `cluster` numbers each row's.
   Matrix cluster_score_products(std::span<const double> coefficients,
                                 std::span<const uint32_t> cluster, std::size_t cluster_count) const;

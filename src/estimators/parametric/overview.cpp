@@ -27,6 +27,42 @@ EventTimes log_moments(const RiskTable& risk, double event_weight) {
   return {mean, std::sqrt(std::max(0.01, squares / count - mean * mean))};
 }
 
+/// The earliest time by which every event may have happened. If an interval ends there, it is just
+/// short of that, so that the interval takes in whatever the zero tail drops.
+double time_of_last_event(const ParametricOutcomes& outcomes) {
+  double latest_start = 0;
+  for (std::size_t i = 0; i < outcomes.time.size(); ++i)
+    latest_start = std::max(latest_start, outcomes.event[i] * outcomes.time[i]);
+  double end = kInfinity;
+  for (std::size_t i = 0; i < outcomes.time.size(); ++i) {
+    if (outcomes.event[i] == 0) continue;
+    const double upper = outcomes.upper.empty() ? outcomes.time[i] : outcomes.upper[i];
+    if (upper > latest_start) end = std::min(end, upper - 1e-9 * (upper - latest_start));
+    if (outcomes.time[i] == latest_start && upper == latest_start) end = latest_start;
+  }
+  return end;
+}
+
+std::vector<WeightedValue> times_for_knots(const ParametricOutcomes& outcomes,
+                                           const OrderedOutcomes& rows, const RiskTable& risk,
+                                           const Distribution& distribution) {
+  std::vector<WeightedValue> times;
+  if (!distribution.is_monotone()) {
+    for (std::size_t k = 0; k < risk.size(); ++k) times.push_back({risk.time[k], risk.events[k]});
+    return times;
+  }
+  for (std::size_t i = 0; i < outcomes.time.size(); ++i) {
+    if (outcomes.time[i] > 0) times.push_back({outcomes.time[i], rows.weight[i]});
+    if (!outcomes.upper.empty() && outcomes.upper[i] > outcomes.time[i])
+      times.push_back({outcomes.upper[i], rows.weight[i]});
+  }
+  if (!distribution.monotone_form().zero_tail) return times;
+  const double end = time_of_last_event(outcomes);
+  std::erase_if(times, [end](const WeightedValue& time) { return time.value > end; });
+  times.push_back({end, 1});
+  return times;
+}
+
 }  // namespace
 
 Overview look_at(const ParametricOutcomes& outcomes, const DesignMatrix& design,
@@ -40,9 +76,9 @@ Overview look_at(const ParametricOutcomes& outcomes, const DesignMatrix& design,
   Overview overview{.last_event = risk.time.back()};
   overview.plan.events = log_moments(risk, sample.event_weight);
   overview.plan.plateau = risk.steady_plateau();
-  for (std::size_t k = 0; request.distribution.needs_data() && k < risk.size(); ++k) {
-    overview.event_times.push_back({risk.time[k], risk.events[k]});
-  }
+  if (request.distribution.needs_data())
+    overview.event_times =
+        times_for_knots(outcomes, rows, risk, request.distribution.provisional());
   if (outcomes.upper.empty()) {
     check_ties(risk,
                "The model takes them as exact; option time_upper would treat them as intervals.",
@@ -60,7 +96,9 @@ std::vector<double> sample_times(const Distribution& distribution, const EventTi
   std::vector<double> times;
   const Knots knots = distribution.knots();
   for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
-    if (!distribution.is_spline())
+    for (std::size_t k = 3; distribution.is_monotone() && k < knots.size(); ++k)
+      times.push_back(std::lerp(knots[k - 1], knots[k], share));
+    if (!distribution.is_spline() && !distribution.is_monotone())
       times.push_back(std::exp(events.mean + (3 * share - 2) * events.deviation));
     for (std::size_t k = 1; distribution.is_spline() && k < knots.size(); ++k) {
       times.push_back(std::exp(std::lerp(knots[k - 1], knots[k], share)));

@@ -14,7 +14,7 @@ struct Request {
 
   Request(std::string_view family, OptionReader& options, const Refit& refit = {})
       : spec(read_common_options(options, model, refit)),
-        distribution(family, options),
+        distribution(family, options, refit.knots),
         expected(ExpectedSource::read(options, refit.life_table)) {
     spec.outcomes.read_extensions(options);
     add_parameter_designs(distribution.provisional(), model.structure, options, spec);

@@ -8,6 +8,14 @@
 namespace plateau {
 namespace {
 
+void set_constant(const Encoding& encoding, std::size_t predictor, double value,
+                  std::vector<double>& coefficients) {
+  const Design& design = encoding.designs[predictor];
+  std::size_t index = encoding.first_coefficient(predictor);
+  for (const DesignColumn& column : design.columns)
+    coefficients[index++] = design.is_part_of_constant(column) ? value : 0;
+}
+
 class Search {
  public:
   Search(const Climber& climber, const SearchPlan& plan) : climber_(&climber), plan_(&plan) {}
@@ -38,12 +46,15 @@ class Search {
                               (1 + plan_->plateau) / 2}) {
       for (const Start& start : starts) {
         Summit summit = climb_from(likelihood, start, cure);
-        if (is_better(summit.result, best.result)) best = std::move(summit);
+        const bool settles_it = form.distribution->is_monotone() && summit.is_clear();
+        if (settles_it || is_better(summit.result, best.result)) best = std::move(summit);
         if (!plan_->start.empty()) return best;
       }
       // With a good plateau the cure fraction is not in doubt, and other guesses end at the same
-      // place.
-      if (!form.has_cure() || (best.is_clear() && plan_->well_followed)) break;
+      // place. A monotone spline, like Cox's baseline, keeps the maximum nearest to the plateau.
+      if (!form.has_cure() ||
+          (best.is_clear() && (plan_->well_followed || form.distribution->is_monotone())))
+        break;
     }
     return best;
   }
@@ -51,10 +62,7 @@ class Search {
   Summit climb_from(const ParametricLikelihood& likelihood, const Start& start, double cure) const {
     const Encoding& encoding = climber_->encoding();
     const std::size_t first = likelihood.form().has_cure() ? 1 : 0;
-    std::vector<double> coefficients(encoding.coefficient_count());
-    if (first == 1) set_constant(0, predictor_for_cure(likelihood.form().link, cure), coefficients);
-    for (std::size_t j = 0; j < start.values.size(); ++j)
-      set_constant(first + j, start.values[j], coefficients);
+    std::vector<double> coefficients = blank_values(likelihood.form(), encoding, start, cure);
     if (!plan_->start.empty()) {
       assign_coefficients(encoding, plan_->start, coefficients);
       return climber_->climb(likelihood, std::move(coefficients), plan_->fixed);
@@ -68,6 +76,11 @@ class Search {
         nested.emplace(j, shown[j]);
       }
     }
+    // So free a curve could take the place of the cure fraction, which therefore waits for it.
+    for (std::size_t j = 0;
+         likelihood.form().distribution->is_monotone() && j < encoding.first_coefficient(first);
+         ++j)
+      nested.emplace(j, shown[j]);
     if (nested.size() == plan_->fixed.size())
       return climber_->climb(likelihood, std::move(coefficients), nested);
     const Summit inner = climber_->climb(likelihood, std::move(coefficients), nested);
@@ -76,18 +89,21 @@ class Search {
     return outer;
   }
 
-  void set_constant(std::size_t predictor, double value, std::vector<double>& coefficients) const {
-    const Design& design = climber_->encoding().designs[predictor];
-    std::size_t index = climber_->encoding().first_coefficient(predictor);
-    for (const DesignColumn& column : design.columns)
-      coefficients[index++] = design.is_part_of_constant(column) ? value : 0;
-  }
-
   const Climber* climber_;
   const SearchPlan* plan_;
 };
 
 }  // namespace
+
+std::vector<double> blank_values(const ParametricForm& form, const Encoding& encoding,
+                                 const Start& start, double cure) {
+  const std::size_t first = form.has_cure() ? 1 : 0;
+  std::vector<double> coefficients(encoding.coefficient_count());
+  if (first == 1) set_constant(encoding, 0, predictor_for_cure(form.link, cure), coefficients);
+  for (std::size_t j = 0; j < start.values.size(); ++j)
+    set_constant(encoding, first + j, start.values[j], coefficients);
+  return coefficients;
+}
 
 Summit search(const Climber& climber, const ParametricLikelihood& likelihood,
               const SearchPlan& plan) {

@@ -17,4 +17,8 @@ struct SearchPlan {
 Summit search(const Climber& climber, const ParametricLikelihood& likelihood,
               const SearchPlan& plan);
 
+/// Coefficients at which no covariate has an effect.
+std::vector<double> blank_values(const ParametricForm& form, const Encoding& encoding,
+                                 const Start& start, double cure);
+
 }  // namespace plateau

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <set>
 #include <utility>
+
+#include "estimators/tail.hpp"
 
 namespace plateau {
 namespace {
@@ -21,103 +22,67 @@ std::vector<double> provisional_knots(const FamilyInfo& family, OptionReader& op
     std::vector<double> knots = options.numbers(kKnots);
     if (knots_suit(family.knots, knots)) return knots;
     fail(Fault::option, "Option knots must list fewer than ", kMaxParameters,
-         " times that rise strictly from above 0: at least 2 for spline, and 3 for latent_spline.");
+         " times that rise strictly from above 0: at least 2 for spline, and 3 for latent_spline. "
+         "For monotone_spline it lists from 2 to ",
+         kMaxParameters - 2, ", which may start at 0.");
   }
-  constexpr std::array kBeyondDf{0.0, -1.0, 1.0, 2.0};  // by KnotRule
+  constexpr std::array kBeyondDf{0.0, -1.0, 1.0, 1.0, 2.0};  // by KnotRule
   std::vector<double> knots(static_cast<std::size_t>(
       options.number(kDf) + kBeyondDf[static_cast<std::size_t>(family.knots)]));
   std::iota(knots.begin(), knots.end(), 1.0);
   return knots;
 }
 
-/// Splits at `separator`, but not inside brackets or back quotes.
-std::vector<std::string_view> split_outside_brackets(std::string_view text, char separator) {
-  std::vector<std::string_view> items;
-  std::size_t start = 0;
-  int depth = 0;
-  bool quoted = false;
-  for (std::size_t i = 0; i <= text.size(); ++i) {
-    if (i == text.size() || (text[i] == separator && depth <= 0 && !quoted)) {
-      if (const std::string_view item = trim(text.substr(start, i - start)); !item.empty())
-        items.push_back(item);
-      start = i + 1;
-    } else {
-      quoted = quoted != (text[i] == '`');
-      depth += static_cast<int>(text[i] == '(') - static_cast<int>(text[i] == ')');
-    }
-  }
-  return items;
+MonotoneForm read_monotone_form(const FamilyInfo& family, OptionReader& options) {
+  if (family.knots != KnotRule::monotone) return {};
+  if (options.text(kStructure) == "none") return {options.number(kOddsRate)};
+  const auto tail = options.choice<Tail>(kTail);
+  if (tail > Tail::zero)
+    fail(Fault::option, "Option tail cannot be ", options.text(kTail),
+         " with latency_model monotone_spline.");
+  return {options.number(kOddsRate), tail == Tail::zero || !options.is_set(kKnots)};
 }
 
-void read_ancillary(std::string_view text, std::span<DesignSpec> designs, std::string_view family) {
-  std::set<std::string> given;
-  for (const std::string_view item : split_outside_brackets(text, ';')) {
-    const std::size_t equals = std::min(item.find_first_of("=~"), item.size());
-    const std::string_view name = trim(item.substr(0, equals));
-    const auto design = std::ranges::find_if(designs, [&](const DesignSpec& candidate) {
-      return equal_ignoring_case(name, candidate.name) ||
-             equal_ignoring_case(concat("log_", name), candidate.name);
-    });
-    if (design == designs.end() || equals == item.size()) {
-      std::vector<std::string> names;
-      for (const DesignSpec& known : designs) names.push_back(known.name);
-      fail(Fault::option, "Option ancillary takes parameter = formula, but found ", in_quotes(item),
-           ". The other parameters of ", family, " are: ", names.empty() ? "none" : join(names),
-           ".");
+/// From 0, so that the earliest interval has a chance, then at equally spaced quantiles. Where a
+/// schedule of visits makes those tie, each distinct time counts once.
+std::vector<double> monotone_knots(std::vector<WeightedValue> ends, std::size_t count) {
+  std::vector<double> probabilities(count);
+  for (std::size_t k = 0; k < count; ++k)
+    probabilities[k] = static_cast<double>(k) / static_cast<double>(count - 1);
+  for (const bool distinct : {false, true}) {
+    if (distinct) {
+      std::ranges::sort(ends, {}, &WeightedValue::value);
+      ends.erase(std::ranges::unique(ends, {}, &WeightedValue::value).begin(), ends.end());
+      for (WeightedValue& end : ends) end.weight = 1;
     }
-    if (!given.insert(design->name).second)
-      fail(Fault::option, "Option ancillary gives ", design->name,
-           " twice. Join its terms with +.");
-    design->formula = item.substr(equals + 1);
+    std::vector<double> knots = weighted_quantiles(ends, probabilities);
+    knots[0] = 0;
+    if (knots_suit(KnotRule::monotone, knots)) return knots;
   }
-}
-
-std::pair<std::size_t, double> fix_cure(const Option& option, double cure, const Model& model) {
-  if (!model.has_cure())
-    fail(Fault::option, "Option ", option.name, " cannot give cure with structure none.");
-  const bool alone = model.encoding.first_coefficient(1) == 1 && is_intercept(model.encoding, 0) &&
-                     model.encoding.designs[0].offsets.empty();
-  if (!alone) {
-    fail(Fault::option, "Option ", option.name,
-         " can give cure only for a cure model whose incidence is 1. "
-         "With covariates, give the incidence coefficients instead.");
-  }
-  if (!(cure >= 0 && cure < 1) || (cure == 0 && model.structure == Structure::nonmixture)) {
-    fail(Fault::option, "Option ", option.name, " cannot set cure to ", cure,
-         ": it lies from 0 to below 1, and above 0 in a non-mixture model.");
-  }
-  return {0, predictor_for_cure(model.link,
-                                std::max(cure, model.link == Link::identity ? 1e-15 : 1e-100))};
-}
-
-std::pair<std::size_t, double> find_named(const Option& option, std::string_view name, double value,
-                                          const Model& model) {
-  if (equal_ignoring_case(name, "cure")) return fix_cure(option, value, model);
-  const std::vector<std::string> names = coefficient_names(model.encoding);
-  for (const bool exact : {true, false}) {
-    for (std::size_t j = 0; j < names.size(); ++j) {
-      if (exact ? name == names[j]
-                : equal_ignoring_case(name, names[j]) ||
-                      equal_ignoring_case(concat("baseline:", name), names[j]))
-        return {j, value};
-      if (!exact && value > 0 && equal_ignoring_case(concat("baseline:log_", name), names[j]))
-        return {j, std::log(value)};
-    }
-  }
-  fail(Fault::option, "Option ", option.name, " cannot set ", in_quotes(name), " to ", value,
-       ". The model has ", join(names, 30), ".");
+  fail(Fault::data,
+       "There are too few distinct times to place the knots of monotone_spline with df ", count - 1,
+       ". Lower option df, or give option knots.");
 }
 
 }  // namespace
 
-DistributionSpec::DistributionSpec(std::string_view family, OptionReader& options)
+DistributionSpec::DistributionSpec(std::string_view family, OptionReader& options,
+                                   std::span<const double> knots)
     : needs_data_(family_info(family).knots != KnotRule::none && !options.is_set(kKnots)),
-      provisional_(family, provisional_knots(family_info(family), options)) {}
+      provisional_(family, provisional_knots(family_info(family), options),
+                   read_monotone_form(family_info(family), options)) {
+  if (knots.empty() || !needs_data_) return;
+  needs_data_ = false;
+  provisional_ = provisional_.with_knots({knots.begin(), knots.end()});
+}
 
 Distribution DistributionSpec::place_knots(std::vector<WeightedValue> event_times,
                                            double follow_up) const {
   if (!needs_data_) return provisional_;
   const KnotRule rule = provisional_.info().knots;
+  if (rule == KnotRule::monotone)
+    return provisional_.with_knots(
+        monotone_knots(std::move(event_times), provisional_.knot_times().size()));
   const double first = event_times.front().value;
   const double last = event_times.back().value;
   const auto df =
@@ -137,7 +102,7 @@ Distribution DistributionSpec::place_knots(std::vector<WeightedValue> event_time
     fail(Fault::data, "There are too few distinct event times to place the knots of ",
          provisional_.info().name, " with df ", df, ". Lower option df, or give option knots.");
   }
-  return Distribution(provisional_.info().name, std::move(knots));
+  return provisional_.with_knots(std::move(knots));
 }
 
 void add_parameter_designs(const Distribution& distribution, Structure structure,
@@ -152,6 +117,8 @@ void add_parameter_designs(const Distribution& distribution, Structure structure
     }
     // This family has no latency predictor: covariates act on the spline itself.
     formula = std::exchange(spec.designs.back().formula, std::string("0"));
+  } else if (family.knots == KnotRule::monotone) {
+    spec.designs.back().baseline_is_intercept = true;
   } else if (family.knots != KnotRule::none && options.is_set(kTimeVarying)) {
     formula = options.text(kTimeVarying);
     spec.designs.back().formula += concat(" + ", formula);
@@ -159,27 +126,8 @@ void add_parameter_designs(const Distribution& distribution, Structure structure
   const std::size_t first = spec.designs.size();
   for (std::string& name : distribution.parameter_names())
     spec.designs.push_back({std::move(name), formula});
-  read_ancillary(options.text(kAncillary), std::span(spec.designs).subspan(first), family.name);
-}
-
-CoefficientValues parse_coefficient_values(const Option& option, std::string_view text,
-                                           const Model& model) {
-  CoefficientValues values;
-  for (const std::string_view item : split_outside_brackets(text, ',')) {
-    const std::size_t equals = item.rfind('=');
-    const double value = equals == std::string_view::npos
-                             ? kMissing
-                             : parse_number(trim(item.substr(equals + 1))).value_or(kMissing);
-    if (!std::isfinite(value))
-      fail(Fault::option, "Option ", option.name, " takes name = number pairs, but found ",
-           in_quotes(item), ".");
-    std::string name(trim(item.substr(0, equals)));
-    std::erase(name, '`');
-    if (!values.insert(find_named(option, name, value, model)).second) {
-      fail(Fault::option, "Option ", option.name, " gives ", in_quotes(name), " twice. Keep one.");
-    }
-  }
-  return values;
+  if (family.knots != KnotRule::monotone)
+    read_ancillary(options.text(kAncillary), std::span(spec.designs).subspan(first), family.name);
 }
 
 }  // namespace plateau

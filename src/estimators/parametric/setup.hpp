@@ -1,18 +1,14 @@
-// The options of a parametric model: its knots, its designs, and values given by name.
+// The options of a parametric model: its knots and its designs.
 #pragma once
 
 #include <optional>
 
 #include "distributions/distribution.hpp"
 #include "estimators/estimator.hpp"
-#include "model/coefficients.hpp"
+#include "estimators/named_values.hpp"
 #include "numerics/weighted_quantiles.hpp"
 
 namespace plateau {
-
-inline constexpr Option kAncillary{
-    .name = "ancillary",
-    .help = "Covariates on a distribution's other parameters, as in \"shape = arm; Q = age\"."};
 
 inline constexpr Option kTimeVarying{.name = "time_varying",
                                      .help =
@@ -35,23 +31,25 @@ inline constexpr Option kKnots{.name = "knots",
                                    "In place of df: the times of the cuts between pieces, or of "
                                    "all a spline's knots, both boundaries included."};
 
-inline constexpr Option kFixed{
-    .name = "fixed",
-    .help =
-        "Parameters to hold at given values, as in \"cure = 0.2, shape = 1, latency:arm = 0\"."};
-
-inline constexpr Option kStart{
-    .name = "start", .help = "Starting values, written as for fixed. A fit does not need them."};
+inline constexpr Option kOddsRate{
+    .name = "odds_rate",
+    .type = OptionType::number,
+    .default_value = "0",
+    .minimum = 0,
+    .maximum = 100,
+    .help = "For monotone_spline latency: 0 gives proportional hazards, and 1 proportional odds."};
 
 /// A family, and how to find its knots once the data are known.
 class DistributionSpec {
  public:
-  DistributionSpec(std::string_view family, OptionReader& options);
+  /// `knots`, if there are any, are those of the model being refitted.
+  DistributionSpec(std::string_view family, OptionReader& options, std::span<const double> knots);
 
   /// With the right number of knots, though not yet in their places unless they were given.
   const Distribution& provisional() const { return provisional_; }
   bool needs_data() const { return needs_data_; }
 
+  /// For a monotone spline, `event_times` are all the ends of the rows' intervals.
   Distribution place_knots(std::vector<WeightedValue> event_times, double follow_up) const;
 
  private:
@@ -62,9 +60,5 @@ class DistributionSpec {
 /// Appends a design for each parameter after the latency predictor.
 void add_parameter_designs(const Distribution& distribution, Structure structure,
                            OptionReader& options, SampleSpec& spec);
-
-/// Reads "name = value, ..." against the model's coefficients.
-CoefficientValues parse_coefficient_values(const Option& option, std::string_view text,
-                                           const Model& model);
 
 }  // namespace plateau

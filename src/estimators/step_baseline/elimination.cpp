@@ -71,10 +71,12 @@ std::optional<double> Elimination::factorise(std::span<const double> jumps) {
     const double inverse_jump = 1 / jumps[k];
     risk += derivatives_->risk[k];
     excess += derivatives_->curvature[k];
-    const double coupling = risk * inverse_jump;
+    const double gain = data_->risk->events[k] * inverse_jump;
+    // Far from the maximum, the risk sum of a transformation model need not be positive.
+    const double coupling = std::max(risk, gain / 16) * inverse_jump;
     if (!(coupling + excess > 0)) return std::nullopt;
     const double inverse_pivot = 1 / (coupling + excess);
-    const double residual = data_->risk->events[k] * inverse_jump - risk - used;
+    const double residual = gain - risk - used;
     inverse_pivot_[k] = inverse_pivot;
     decay_[k] = coupling * inverse_pivot;
     residual_[k] = residual;
@@ -202,33 +204,14 @@ double Elimination::back_substitute(std::span<const double> step, std::span<cons
   return std::ranges::max(reaches);
 }
 
-Buffer<double> Elimination::baseline_variances() const {
-  Buffer<double> variances(data_->step_count());
-  double variance = 0;
-  for (std::size_t k = 0; k < variances.size(); ++k) {
-    variances[k] = variance = decay_[k] * decay_[k] * variance + inverse_pivot_[k];
-  }
-  return variances;
-}
-
 // Step by step, error(k) = decay(k) error(k-1) - B(k) . (coefficient error) / pivot(k) + noise of
 // variance 1 / pivot(k). This composes those steps from each node to the next.
 BaselineNoise Elimination::baseline_noise(std::span<const std::size_t> nodes) {
   const std::size_t size = data_->design->coefficient_count();
-  BaselineNoise noise{std::vector<double>(nodes.size()), std::vector<double>(nodes.size()),
-                      Matrix(size, nodes.size())};
   Buffer<double>& influence = scratch_;  // of B(k) on the node that follows
-  for (std::size_t node = 1; node < nodes.size(); ++node) {
-    double carry = 1;
-    double innovation = 0;
-    for (std::size_t k = nodes[node]; k-- > nodes[node - 1];) {
-      influence[k] = -carry * inverse_pivot_[k];
-      innovation += carry * carry * inverse_pivot_[k];
-      carry *= decay_[k];
-    }
-    noise.carry[node] = carry;
-    noise.innovation[node] = innovation;
-  }
+  BaselineNoise noise = chain_between(nodes, decay_, inverse_pivot_, influence);
+  noise.slopes = Matrix(size, nodes.size());
+  for (std::size_t k = 0; k < influence.size(); ++k) influence[k] *= -inverse_pivot_[k];
 
   const auto node_after = [&](std::size_t step) {
     return static_cast<std::size_t>(std::ranges::upper_bound(nodes, step) - nodes.begin());

@@ -15,8 +15,8 @@
 #include <span>
 #include <vector>
 
+#include "estimators/step_baseline/baseline_likelihood.hpp"
 #include "estimators/step_baseline/step_data.hpp"
-#include "model/uncertainty.hpp"
 
 namespace plateau {
 
@@ -32,21 +32,12 @@ class Elimination {
  public:
   Elimination(const StepData& data, const BaselineDerivatives& derivatives, Job& job);
 
-  /// Returns the baseline's share of the Newton decrement, or nothing if its block is not definite.
+  /// BaselineLikelihood says what these do. Together, the first two eliminate.
   std::optional<double> factorise(std::span<const double> jumps);
-
-  /// Turns the coefficients' system into the profile system.
   void reduce(NewtonSystem& system);
-
-  /// Given the coefficients' step, sets the step in each log jump, and returns the most that any
-  /// row's linear predictor moves.
   double back_substitute(std::span<const double> step, std::span<const double> jumps,
                          std::span<double> log_jump_steps);
-
-  /// For each step, the variance of L when the coefficients are known.
-  Buffer<double> baseline_variances() const;
-
-  /// `nodes` count the steps taken at each node, from 0 to all.
+  Buffer<double> baseline_variances() const { return chain_variances(decay_, inverse_pivot_); }
   BaselineNoise baseline_noise(std::span<const std::size_t> nodes);
 
  private:

@@ -1,36 +1,21 @@
-// The likelihood of a model with a step baseline, over its coefficients and every jump.
+// The likelihood of right-censored rows under a step baseline, in parallel chunks of time.
 #pragma once
 
 #include <vector>
 
 #include "estimators/step_baseline/elimination.hpp"
-#include "estimators/step_baseline/rows.hpp"
-#include "numerics/curvature.hpp"
-#include "numerics/newton.hpp"
 
 namespace plateau {
 
-struct StepParameters {
-  std::vector<double> coefficients;
-  Buffer<double> jumps;  ///< of the cumulative baseline hazard, one per step
-};
-
-class StepLikelihood final : public NewtonProblem {
+class StepLikelihood final : public BaselineLikelihood {
  public:
-  StepLikelihood(const StepData& data, const Metric& metric, Job& job);
+  StepLikelihood(StepData data, const Steering& steering, bool keep_scores, Job& job);
 
-  void start_from(StepParameters start);
-
-  double try_step(double fraction) override;
-  NewtonStep accept_and_plan() override;
-  void finish() override;
-
-  const StepParameters& parameters() const { return current_; }
-
-  /// Those of the last point accepted.
-  const Matrix& profile_information() const { return system_.information; }
-
-  Elimination& elimination() { return elimination_; }
+  RowScores take_row_scores() override { return std::move(scores_); }
+  Buffer<double> baseline_variances() const override { return elimination_.baseline_variances(); }
+  BaselineNoise baseline_noise(std::span<const std::size_t> nodes) override {
+    return elimination_.baseline_noise(nodes);
+  }
 
  private:
   struct ChunkSums {
@@ -41,23 +26,23 @@ class StepLikelihood final : public NewtonProblem {
     bool jumps_in_range = true;
   };
 
-  void move_trial(double fraction);
-  double evaluate_trial();
-  void add_block(Range rows, bool in_tail, ChunkSums& sums);
-  void sum_chunk(const StepChunk& chunk, ChunkSums& sums);
+  bool move_jumps(const JumpMove& move, Buffer<double>& jumps) override;
+  double evaluate(const Point& trial, double damping, NewtonSystem& system) override;
+  std::optional<double> eliminate(std::span<const double> jumps, NewtonSystem& system) override;
+  double back_substitute(std::span<const double> jumps, Point& step) override {
+    return elimination_.back_substitute(step.coefficients, jumps, step.jumps);
+  }
 
-  const StepData* data_;
-  const Metric* metric_;
+  void add_block(std::span<const double> coefficients, double damping, Range rows, bool in_tail,
+                 ChunkSums& sums);
+  void hold_total_at_one(std::span<const double> jumps);
+
+  StepData data_;
   Job* job_;
   const StepKernels* kernels_;
-  StepParameters current_;
-  StepParameters trial_;
-  StepParameters step_;  ///< its jumps are steps on the log scale
-  double reach_ = 0;
-  double damping_ = 0;
   Buffer<double> baseline_;  ///< L at the trial point, less its value before the step's chunk
   std::vector<ChunkSums> sums_;
-  NewtonSystem system_;
+  RowScores scores_;
   BaselineDerivatives derivatives_;
   Elimination elimination_;
 };

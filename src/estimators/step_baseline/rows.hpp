@@ -1,31 +1,49 @@
-// Each row's log-likelihood in a, b and L: the incidence predictor, the latency predictor and the
-// cumulative baseline hazard at the row's time. An event's log jump is added elsewhere.
+// Each row's log-likelihood in a, b, perhaps c, and L: the incidence predictor, the latency's one
+// or two, and the baseline at the row's time. An event's log jump is added elsewhere.
 #pragma once
 
 #include <array>
 
+#include "distributions/transformations.hpp"
 #include "model/link.hpp"
 #include "model/structure.hpp"
 #include "numerics/block_kernels.hpp"
 
 namespace plateau {
 
-enum StepVariable : std::size_t { kA, kB, kL, kStepVariables };
+/// L comes straight after the last predictor.
+enum StepVariable : std::size_t { kA, kB, kC, kMostStepVariables = 4 };
 
-struct StepRows {
+/// In place of an event flag: the event is at an infinite jump, and L is the value just before it.
+inline constexpr double kFinalEvent = 2;
+
+struct StepForm {
   Structure structure;
   Link link;
-  double damping;  ///< 0 for the true information, 1 for that with every cure status known
+  Transformation transformation = Transformation::cox;
+
+  bool has_cure() const { return structure != Structure::none; }
+  std::size_t baseline_variable() const {
+    return has_second_predictor(transformation) ? kC + 1 : kC;
+  }
+};
+
+using StepVariables = std::array<BlockValues, kMostStepVariables>;
+
+struct StepRows {
+  StepForm form;
+  double damping;  ///< 0 for the true information; at 1, cure status is known and no row is convex
+                   ///< in L
   std::size_t count;
   const double* event;
   const double* weight;
-  std::array<const double*, kStepVariables> variables;
+  const StepVariables* variables;
 };
 
 /// Weighted by row. `information` holds minus the second derivatives, by pair_index.
 struct StepDerivatives {
-  std::array<BlockValues, kStepVariables> score;
-  std::array<BlockValues, pair_index(kStepVariables, 0)> information;
+  StepVariables score;
+  std::array<BlockValues, pair_index(kMostStepVariables, 0)> information;
 };
 
 /// Each returns the block's log-likelihood.

@@ -6,62 +6,99 @@ namespace plateau {
 PLATEAU_ISA_BEGIN
 namespace {
 
-using J = Jet<Pack, kStepVariables>;
+/// log(S - (1 - p)): the chance of an event that is still to come.
+template <class J>
+[[gnu::noinline]] J log_still_to_come(Structure structure, const Shares<J>& shares,
+                                      const J& log_latency, const J& log_survival) {
+  if (structure == Structure::mixture) return shares.log_uncured + log_latency;
+  const J log_remaining = log(-shares.log_cured) + log_latency;
+  return log_survival + chain(log_remaining, extreme_value_tails(log_remaining.value).lower);
+}
 
-/// Beyond this a hazard ratio only says "certain", and its square must stay finite.
-constexpr double kLargestLogHazardRatio = 250;
-
-template <Structure kStructure>
-J row_log_likelihood(const StepRows& rows, Mask had_event, Pack a, Pack b, Pack baseline) {
-  const Pack capped = min(b, kLargestLogHazardRatio);
-  const Pack ratio = exp(capped);
-  const J log_survival = -(J::variable(kL, baseline) * J::of(kB, {ratio, ratio, ratio}));
-  const J log_density = J::variable(kB, capped) + log_survival;
-  if constexpr (kStructure == Structure::none) {
-    return select(had_event, log_density, log_survival);
+template <Transformation kForm, class J, class Load>
+J row_log_likelihood(const StepRows& rows, Structure structure, const Load& load) {
+  constexpr std::size_t kBaseline = has_second_predictor(kForm) ? kC + 1 : kC;
+  const auto variable = [&](std::size_t k) {
+    return J::variable(k, load((*rows.variables)[k].data()));
+  };
+  const auto find_shares = [&] {
+    return Shares<J>::from(log_incidence(rows.form.link, load((*rows.variables)[kA].data())));
+  };
+  const Pack event = load(rows.event);
+  if constexpr (kForm == Transformation::promotion) {
+    const J log_cured = find_shares().log_cured;
+    return log_cured * variable(kBaseline) + log(-log_cured) * event;
   } else {
-    const auto shares = Shares<J>::from(log_incidence(rows.link, a));
-    const J log_population =
-        log_population_survival(kStructure, shares, log_survival, rows.damping);
-    return select(had_event,
-                  log_population_density(kStructure, shares, log_density, log_population),
-                  log_population);
+    const Transformed<J> latency =
+        transform(kForm, variable(kB), variable(kC), variable(kBaseline));
+    if (structure == Structure::none)
+      return select(event > 0.0, latency.log_density, latency.log_survival);
+    const Shares<J> shares = find_shares();
+    const J log_survival =
+        log_population_survival(structure, shares, latency.log_survival, rows.damping);
+    const J row = select(
+        event > 0.0, log_population_density(structure, shares, latency.log_density, log_survival),
+        log_survival);
+    if (!any(event == kFinalEvent)) [[likely]] {
+      return row;
+    }
+    return select(event == kFinalEvent,
+                  log_still_to_come(structure, shares, latency.log_survival, log_survival), row);
   }
 }
 
-template <Structure kStructure>
-[[gnu::flatten]] double sum_rows(const StepRows& rows, StepDerivatives& out) {
+/// `structure_of` is a function so that the commonest models can fix it at compile time.
+template <Transformation kForm, class StructureOf>
+[[gnu::flatten]] double sum_rows(const StepRows& rows, StructureOf structure_of,
+                                 StepDerivatives& out) {
+  using J = Jet<Pack, has_second_predictor(kForm) ? 4 : 3>;
   Pack total = 0.0;
   for (std::size_t i = 0; i < rows.count; i += kLanes) {
     const auto load = [&](const double* values) { return Pack::load(values + i, rows.count - i); };
     const Pack weight = load(rows.weight);
-    const J row =
-        row_log_likelihood<kStructure>(rows, load(rows.event) > 0.0, load(rows.variables[kA]),
-                                       load(rows.variables[kB]), load(rows.variables[kL]));
+    J row = row_log_likelihood<kForm, J>(rows, structure_of(), load);
+    if (kForm != Transformation::cox || structure_of() == Structure::nonmixture)
+      row.hessian.back() = row.hessian.back() - rows.damping * max(row.hessian.back(), 0.0);
     total = total + weight * row.value;
-#pragma GCC unroll 8
-    for (std::size_t k = 0; k < row.gradient.size(); ++k) {
+#pragma GCC unroll 10
+    for (std::size_t k = 0; k < row.gradient.size(); ++k)
       (weight * row.gradient[k]).store(&out.score[k][i]);
-    }
-#pragma GCC unroll 8
-    for (std::size_t k = 0; k < row.hessian.size(); ++k) {
+#pragma GCC unroll 10
+    for (std::size_t k = 0; k < row.hessian.size(); ++k)
       (-weight * row.hessian[k]).store(&out.information[k][i]);
-    }
   }
   return sum_of_lanes(total);
 }
 
+template <Structure kStructure>
+double sum_cox_rows(const StepRows& rows, StepDerivatives& out) {
+  return sum_rows<Transformation::cox>(rows, [] { return kStructure; }, out);
+}
+
+template <Transformation kForm>
+double sum_other_rows(const StepRows& rows, StepDerivatives& out) {
+  return sum_rows<kForm>(rows, [&] { return rows.form.structure; }, out);
+}
+
 double at_risk(const StepRows& rows, StepDerivatives& out) {
-  return rows.structure == Structure::none ? sum_rows<Structure::none>(rows, out)
-                                           : sum_rows<Structure::mixture>(rows, out);
+  constexpr std::array kCoxByStructure{sum_cox_rows<Structure::mixture>,
+                                       sum_cox_rows<Structure::nonmixture>,
+                                       sum_cox_rows<Structure::none>};
+  constexpr std::array kAfterCox{sum_other_rows<Transformation::proportional_odds>,
+                                 sum_other_rows<Transformation::gamma_frailty>,
+                                 sum_other_rows<Transformation::ph_po>,
+                                 sum_other_rows<Transformation::promotion>};
+  const auto form = static_cast<std::size_t>(rows.form.transformation);
+  return (form == 0 ? kCoxByStructure[static_cast<std::size_t>(rows.form.structure)]
+                    : kAfterCox[form - 1])(rows, out);
 }
 
 [[gnu::flatten]] double cured(const StepRows& rows, StepDerivatives& out) {
   Pack total = 0.0;
   for (std::size_t i = 0; i < rows.count; i += kLanes) {
     const Pack weight = Pack::load(rows.weight + i, rows.count - i);
-    const Pack a = Pack::load(rows.variables[kA] + i, rows.count - i);
-    const Taylor<Pack> log_cured = log_incidence(rows.link, a).upper;
+    const Pack a = Pack::load((*rows.variables)[kA].data() + i, rows.count - i);
+    const Taylor<Pack> log_cured = log_incidence(rows.form.link, a).upper;
     total = total + weight * log_cured.value;
     (weight * log_cured.slope).store(&out.score[kA][i]);
     (-weight * log_cured.bend).store(&out.information[pair_index(kA, kA)][i]);

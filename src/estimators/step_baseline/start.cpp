@@ -1,60 +1,99 @@
 #include "estimators/step_baseline/start.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "design/thinning.hpp"
 
 namespace plateau {
+namespace {
 
-StepParameters start_from_kaplan_meier(const StepData& data, const Encoding& encoding,
-                                       double plateau) {
-  const RiskTable& risk = *data.risk;
-  StepParameters start{std::vector<double>(encoding.coefficient_count()),
-                       Buffer<double>(risk.size())};
-  const double cure = data.has_cure() ? std::clamp(plateau, 0.02, 1 - 1e-12) : 0;
-  const std::vector<DesignColumn>& incidence = encoding.designs[0].columns;
-  if (data.has_cure() && !incidence.empty() && incidence[0].is_intercept()) {
-    start.coefficients[0] = predictor_for_cure(data.link, cure);
-  }
-
-  // Breslow's estimate, counting each censored row by its chance of being uncured.
+/// Breslow's estimate, counting each censored row by its chance of being uncured.
+Buffer<double> mixture_hazards(const RiskTable& risk, double cure, double plateau) {
+  Buffer<double> jumps(risk.size());
   double uncured_at_risk = 0;
   for (std::size_t k = risk.size(); k-- > 0;) {
     const double later = k + 1 < risk.size() ? risk.at_risk[k + 1] : 0;
     const double censored = std::max(0.0, risk.at_risk[k] - later - risk.events[k]);
     const double uncured = (1 - cure) * std::max(0.0, risk.survival[k] - plateau);
-    const double chance = data.has_cure() ? uncured / (uncured + cure * (1 - plateau)) : 1;
+    const double chance = cure > 0 ? uncured / (uncured + cure * (1 - plateau)) : 1;
     uncured_at_risk += risk.events[k] + censored * chance;
-    start.jumps[k] = risk.events[k] / uncured_at_risk;
+    jumps[k] = risk.events[k] / uncured_at_risk;
   }
-  return start;
+  return jumps;
 }
 
-std::optional<StepParameters> start_from_thinned_fit(const StepData& data,
-                                                     std::span<const double> time,
-                                                     const Encoding& encoding, const Metric& metric,
-                                                     Job& job) {
-  std::optional<ThinnedRows> kept = thin(*data.design, data.event);
+/// From the jumps of a distribution function, up to a constant, to those of its cumulative hazard.
+void masses_to_hazards(std::span<double> jumps) {
+  double later = jumps.back();  // so that the last jump is finite
+  for (std::size_t k = jumps.size(); k-- > 0;) {
+    const double mass = std::exchange(jumps[k], std::log1p(jumps[k] / later));
+    later += mass;
+  }
+}
+
+void hazards_to_odds(std::span<double> jumps) {
+  double cumulative = 0;
+  for (double& jump : jumps) {
+    const double hazard = std::exchange(jump, std::exp(cumulative) * std::expm1(jump));
+    cumulative += hazard;
+  }
+}
+
+}  // namespace
+
+std::vector<double> blank_coefficients(const StepForm& form, const Encoding& encoding,
+                                       double cure) {
+  std::vector<double> coefficients(encoding.coefficient_count());
+  const std::vector<DesignColumn>& incidence = encoding.designs[0].columns;
+  if (form.has_cure() && !incidence.empty() && incidence[0].is_intercept())
+    coefficients[0] = predictor_for_cure(form.link, std::clamp(cure, 0.02, 1 - 1e-12));
+  return coefficients;
+}
+
+Point start_from_kaplan_meier(const StepForm& form, const RiskTable& risk, const Encoding& encoding,
+                              double plateau) {
+  const bool is_mixture = form.structure == Structure::mixture;
+  Buffer<double> jumps =
+      mixture_hazards(risk, is_mixture ? std::clamp(plateau, 0.02, 1 - 1e-12) : 0, plateau);
+  if (form.structure == Structure::nonmixture) {
+    // Those are the population's hazards, which add up to -log(cure).
+    plateau = std::exp(-std::reduce(jumps.begin(), jumps.end())) * (plateau + 0.01) /
+              (risk.steady_plateau() + 0.01);
+    if (form.transformation != Transformation::promotion) masses_to_hazards(jumps);
+  }
+  if (form.transformation == Transformation::proportional_odds ||
+      form.transformation == Transformation::gamma_frailty)
+    hazards_to_odds(jumps);
+  return {blank_coefficients(form, encoding, plateau), std::move(jumps)};
+}
+
+std::optional<Point> start_from_thinned_fit(const StepForm& form, const DesignMatrix& design,
+                                            const OrderedOutcomes& rows, const RiskTable& risk,
+                                            const Encoding& encoding, const Unpenalised& steering,
+                                            Job& job) {
+  std::optional<ThinnedRows> kept = thin(design, rows.event);
   if (!kept) return std::nullopt;
-  const DesignMatrix design(*data.design, kept->rows, std::move(kept->weights), job);
-  const Buffer<double> times = gather(time, kept->rows, job);
-  const Buffer<double> events = gather(data.event, kept->rows, job);
-  const RiskTable risk = make_risk_table({times, events, design.weights()});
-  const StepData thinned(data.structure, data.link, design, events, risk, job);
-  StepLikelihood likelihood(thinned, metric, job);
-  likelihood.start_from(start_from_kaplan_meier(thinned, encoding, risk.steady_plateau()));
-  const NewtonResult result =
-      maximise(likelihood,
-               {.max_iterations = 12, .total_weight = metric.total_weight(), .rough = true}, job);
+  const DesignMatrix few(design, kept->rows, std::move(kept->weights), job);
+  const Buffer<double> times = gather(rows.time, kept->rows, job);
+  Buffer<double> events = gather(rows.event, kept->rows, job);
+  const RiskTable steps = make_risk_table({times, events, few.weights()});
+  StepLikelihood likelihood(StepData(form, few, events, steps, job), steering, false, job);
+  likelihood.start_from(start_from_kaplan_meier(form, steps, encoding, steps.steady_plateau()));
+  const NewtonResult result = maximise(likelihood,
+                                       {.max_iterations = 20,
+                                        .total_weight = steering.metric().total_weight(),
+                                        .precision = Precision::rough},
+                                       job);
   if (!result.converged) return std::nullopt;
 
   // A jump is its events over a risk sum, and the risk sum changes slowly: borrow the thinned one.
-  const StepParameters& found = likelihood.parameters();
-  StepParameters start{found.coefficients, Buffer<double>(data.step_count())};
+  const Point& found = likelihood.point();
+  Point start{found.coefficients, Buffer<double>(risk.size())};
   std::size_t nearest = 0;
   for (std::size_t k = 0; k < start.jumps.size(); ++k) {
-    while (nearest + 1 < risk.size() && risk.time[nearest + 1] <= data.risk->time[k]) ++nearest;
-    start.jumps[k] = data.risk->events[k] * found.jumps[nearest] / risk.events[nearest];
+    while (nearest + 1 < steps.size() && steps.time[nearest + 1] <= risk.time[k]) ++nearest;
+    start.jumps[k] = risk.events[k] * found.jumps[nearest] / steps.events[nearest];
   }
   return start;
 }

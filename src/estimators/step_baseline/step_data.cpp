@@ -4,15 +4,11 @@
 
 namespace plateau {
 
-StepData::StepData(Structure model_structure, Link model_link, const DesignMatrix& rows_design,
+StepData::StepData(const StepForm& model_form, const DesignMatrix& rows_design,
                    std::span<const double> row_events, const RiskTable& steps, Job& job)
-    : structure(model_structure),
-      link(model_link),
-      design(&rows_design),
-      event(row_events),
-      risk(&steps) {
+    : form(model_form), design(&rows_design), event(row_events), risk(&steps) {
   const std::size_t row_count = event.size();
-  const std::size_t tail = has_cure() ? steps.plateau_row : row_count;
+  const std::size_t tail = form.has_cure() ? steps.plateau_row : row_count;
   const std::size_t grain = chunk_rows(row_count, design->coefficient_count());
   const auto first_row = [&](std::size_t step) -> std::size_t {
     return step < steps.size() ? steps.first_row[step] : tail;

@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "design/design_matrix.hpp"
-#include "model/link.hpp"
-#include "model/structure.hpp"
+#include "estimators/step_baseline/rows.hpp"
 #include "nonparametric/risk_table.hpp"
 
 namespace plateau {
@@ -20,11 +19,10 @@ struct StepChunk {
 };
 
 struct StepData {
-  StepData(Structure model_structure, Link model_link, const DesignMatrix& rows_design,
+  StepData(const StepForm& model_form, const DesignMatrix& rows_design,
            std::span<const double> row_events, const RiskTable& steps, Job& job);
 
-  Structure structure;
-  Link link;
+  StepForm form;
   const DesignMatrix* design;
   std::span<const double> event;
   const RiskTable* risk;
@@ -32,9 +30,7 @@ struct StepData {
   std::size_t step_chunks = 0;    ///< how many of the chunks, from the first, hold steps
   Buffer<uint32_t> step_of_row;
 
-  bool has_cure() const { return structure != Structure::none; }
   std::size_t step_count() const { return risk->size(); }
-  std::size_t latency() const { return has_cure() ? 1 : 0; }
 };
 
 }  // namespace plateau

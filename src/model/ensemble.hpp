@@ -1,0 +1,49 @@
+// Percentile intervals over bootstrap refits, for models whose errors no covariance describes.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "model/quantity_formulas.hpp"
+#include "numerics/weighted_quantiles.hpp"
+
+namespace plateau {
+
+/// A model keeps no more refits than this, and needs at least so many to give a value.
+inline constexpr std::size_t kMaxEnsemble = 200;
+inline constexpr std::size_t kLeastEnsemble = 20;
+
+/// A refit, less all that prediction does not need.
+inline Model as_member(Model refit) {
+  refit.uncertainty = Uncertainty::unknown();
+  refit.report = {};
+  if (std::shared_ptr<const Latency> smaller = refit.latency->thinned())
+    refit.latency = std::move(smaller);
+  return refit;
+}
+
+/// The same question, put to a member.
+inline Question question_under(const Model& member, Question question) {
+  question.at = member.latency->moment(question.at.time);
+  question.survived = member.latency->moment(question.survived.time);
+  question.rule = {};
+  return question;
+}
+
+/// `value_under` gives a quantity under a member, or NaN. The interval always holds `estimate`.
+template <class Function>
+Interval ensemble_interval(const Model& model, double estimate, double z, Function value_under) {
+  std::array<double, kMaxEnsemble> storage;
+  std::size_t count = 0;
+  for (const Model& member : model.ensemble) {
+    storage[count] = value_under(member);
+    if (!std::isnan(storage[count])) ++count;
+  }
+  if (count < kLeastEnsemble || std::isnan(estimate)) return {};
+  const std::span<double> values = std::span(storage).first(count);
+  std::ranges::sort(values);
+  return {std::min(estimate, percentile(values, normal_cdf(-z))),
+          std::max(estimate, percentile(values, normal_cdf(z)))};
+}
+
+}  // namespace plateau

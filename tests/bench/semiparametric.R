@@ -1,0 +1,97 @@
+# The sections of bench.R on the semiparametric and nonparametric models.
+
+in_both <- function(formula) paste0(c("incidence=", "latency="), formula)
+
+# Each reference case beside the time that the case records for its peer.
+specialised_peers <- function() {
+  folder <- "../shared/reference"
+  if (!dir.exists(folder)) return(cat("Specialised peers: skipped, since the reference cases are absent.\n"))
+  beside <- function(case, options, task = "fit", speedup = 50) {
+    text <- paste(readLines(file.path(folder, "cases", paste0(case, ".json")), warn = FALSE), collapse = "")
+    field <- function(name) trimws(sub(sprintf('.*"%s": *"?([^",]*).*', name), "\\1", text))
+    theirs <- as.numeric(field("peer_cpu_seconds"))
+    ours <- timer(task, file.path(folder, "data", field("data")), options)[1]
+    report(case, ours, theirs, "(recorded)", if (theirs >= 0.1) 1 / speedup else 1)
+  }
+  status <- "event=status"
+  rows <- c(status, "id=id", "entry=tstart", "time=tstop")
+  rossi <- c(rows, "incidence_row=mean", in_both("."))
+  lambdas <- function(penalty, incidence, latency) paste0(c("penalty=", "incidence_lambda=", "latency_lambda="), c(penalty, incidence, latency))
+  beside("penphcure_rossi_breslow", rossi)
+  beside("penphcure_rossi_efron", c(rossi, "ties=efron"))
+  beside("penphcure_rossi_small", c(rossi, "incidence=fin+age+prio", "latency=fin+prio+emp"))
+  beside("penphcure_rossi_lasso", c(rossi, lambdas("lasso", 0.008, 0.03)))
+  beside("penphcure_rossi_scad", c(rossi, lambdas("scad", 0.09, 0.05)))
+  simulated <- c(rows, "incidence_row=last", "incidence=x1+x2+x3+x4+x5+x6", "latency=z1+z2+z3+z4+x1+x2")
+  beside("penphcure_sim_unpenalised", simulated)
+  beside("penphcure_sim_lasso", c(simulated, lambdas("lasso", 0.03, 0.06)))
+  beside("penphcure_sim_scad", c(simulated, lambdas("scad", 0.05, 0.08)))
+
+  intervals <- c("time=left", "time_upper=right", "latency_model=monotone_spline", in_both("."))
+  beside("gorcure_hemophilia_r0", c(intervals, "knots=1,16,26,49,57"))
+  for (rate in 0:1) beside(paste0("gorcure_sim_r", rate), c(intervals, "knots=0.106,0.9729,2.04565,3.997775,10.8644", paste0("odds_rate=", rate)))
+  beside("rank_aft_sim", c(status, in_both("."), "latency_model=aft_rank"))
+  beside("kmcure_sim", c(status, in_both("."), "latency_model=aft_kernel"))
+  beside("presmoothing_ecog1684", c(status, in_both("."), "method=two_step", "bandwidth=0.8"))
+  auxiliary <- c(status, "incidence=x1", "latency=x1+x2", "external=examples/registry.csv")
+  beside("cureauxsp_heterogeneous", auxiliary)
+  beside("cureauxsp_homogeneous", c(auxiliary, "trust_external=true"))
+
+  kernel <- c(status, "incidence_model=kernel", "incidence=x", "bandwidth_at=-1,0,1")
+  rules <- c(cure = "cure", latency = "latency", cv = "cross_validation")
+  for (name in names(rules)) beside(paste0("npcure_bandwidth_", name), c(kernel, paste0("bandwidth_rule=", rules[[name]])), speedup = 10)
+  for (case in c("npcure_cure_interval", "npcure_fixed_sim")) beside(case, c(kernel, "bandwidth=0.8"), speedup = 10)
+  beside("npcure_covariate_test_bmt", c(status, "variables=age", "bootstrap=4999"), "covariate_test", 10)
+  beside("npcure_covariate_test_sim", c(status, "variables=x", "bootstrap=4999"), "covariate_test", 10)
+}
+
+transformations <- function() {
+  data <- simulate_design(1e6)
+  path <- write_data(data)
+  cox <- coxph_seconds(data)
+  none <- c("structure=none", "latency=.")
+  cure <- c("structure=nonmixture", "link=cloglog", "incidence=.")
+  models <- list("Promotion time" = cure, "  logit link" = c(cure, "link=logit"), "PH cure" = c(cure, "tail=last_event"),
+                 "PH-PH cure" = c(cure, "latency=."), "PH-PO cure" = c(cure, "latency=.", "latency_model=ph_po", "ancillary=hazard=1"),
+                 "Proportional odds" = c(none, "latency_model=proportional_odds"),
+                 "Gamma frailty" = c(none, "latency_model=gamma_frailty"), "PH-PO" = c(none, "latency_model=ph_po"))
+  for (name in names(models)) report(paste0(name, ", 1e+06 rows"), timer("fit", path, models[[name]])[1], cox, "coxph.fit", 2)
+}
+
+# Each row as two, cut at a random time, with one covariate that changes there.
+split_rows <- function(data) {
+  early <- transform(data, id = seq_along(time), start = 0, time = time * runif(nrow(data)), event = 0)
+  rbind(early, transform(data, id = seq_along(time), start = early$time, x1 = x1 + rnorm(nrow(data))))
+}
+
+# The time for ten times the rows.
+growth <- function() {
+  external <- file.path(tempdir(), "external.csv")
+  writeLines(c("subgroup,time,survival", "x1 < 0,1,0.68", "x1 >= 0,1,0.64"), external)
+  few <- in_both("x1+x2+x3")
+  models <- list("Start-stop rows" = c(few, "id=id", "entry=start"), "Strata and Efron" = c(few, "strata=site", "ties=efron"),
+                 "Monotone spline" = c(few, "latency_model=monotone_spline", "time=left", "time_upper=right"),
+                 "Rank AFT" = c(few, "latency_model=aft_rank"), "Kernel AFT" = c(few, "latency_model=aft_kernel"),
+                 "Lasso path" = c(few, "penalty=lasso"), "Firth" = c(few, "penalty=firth"),
+                 "Kernel model" = c("incidence=x1", "incidence_model=kernel"), "Presmoothing" = c(few, "method=presmoothing"),
+                 "Two-step" = c(few, "method=two_step"), "Borrowing" = c(few, paste0("external=", external)))
+  for (name in names(models)) {
+    found <- sapply(c(1e3, 1e4, 1e5), function(rows) {
+      data <- simulate_design(rows, 3)
+      data <- transform(data, site = sample(5, rows, TRUE), left = time * ifelse(event == 1, runif(rows), 1), right = ifelse(event == 1, time, NA))
+      timer("fit", write_data(if (name == "Start-stop rows") split_rows(data) else data), models[[name]])[1]
+    })
+    report(paste0(name, ", 1e+04 rows"), found[2], found[1], "1000 rows", 15)
+    report("  1e+05 rows", found[3], found[2], "1e+04 rows", 15)
+  }
+}
+
+# Both paths have 10 by 10 lambdas, down to a tenth of the largest, as intsurv's does by default.
+selection <- function() {
+  data <- cbind(simulate_design(500), noise = matrix(rnorm(500 * 1990), 500))
+  ours <- timer("fit", write_data(data), both_parts, "penalty=lasso", "path_length=10")[1]
+  if (!requireNamespace("intsurv", quietly = TRUE)) return(cat(sprintf("Lasso path: %.3g s. intsurv is not installed.\n", ours)))
+  x <- as.matrix(data[-(1:2)])
+  report("Lasso path, 500 rows, 2,000 columns in each part", ours,
+         system.time(intsurv::cox_cure_net.fit(x, x, data$time, data$event))[["elapsed"]], "intsurv", 0.5)
+}
