@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # A folder of src/ includes only itself and the folders before it. The command line includes none.
 set -euo pipefail
-order=(support table numerics design nonparametric resampling distributions model estimators evaluation report api)
+order=(support table numerics design nonparametric resampling distributions learners model estimators evaluation report api)
 
 faults=0
 allowed=""
@@ -17,4 +17,10 @@ for folder in src/*/; do
     faults=1
   fi
 done
+# Two types of one name would compile apart, and then be confused by the linker.
+twins=$(grep -rhoP --include='*.hpp' '^(struct|class|enum class) \K\w+(?=[^;]*\{)' src | sort | uniq -d)
+if [[ -n $twins ]]; then
+  echo "More than one header defines: $twins"
+  faults=1
+fi
 exit $faults

@@ -8,13 +8,15 @@ stale=()
 for source in "$@"; do
   stamp=build/tidy/$source.passed
   # The build renews an object file whenever anything that it includes changes.
+  folder=$(basename "$(dirname "$source")")
   object=$(find build/release -path "*.dir/*${source#*/}.o" -print -quit)
+  [[ -n $object ]] || object=$(find "build/release/${source%%/*}" -name "unity_${folder}_cxx.cxx.o" -print -quit)
   [[ -n $object && $stamp -nt $object && $stamp -nt .clang-tidy ]] || stale+=("$source")
 done
 
 passes() {
   local included=("${@:2}")
-  findings=$(clang-tidy-19 -p build/release --quiet --checks=-bugprone-suspicious-include \
+  findings=$(clang-tidy-19 -p build/tidy --quiet --checks=-bugprone-suspicious-include \
     "${included[@]/#/--extra-arg=-include$PWD/}" "$1" 2>&1) || return
   for source in "$@"; do install -D /dev/null "build/tidy/$source.passed"; done
 }

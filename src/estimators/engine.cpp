@@ -36,7 +36,7 @@ HeldPredictors::HeldPredictors(const DesignMatrix& design, std::span<const doubl
                                std::size_t count)
     : values_(count), design_(design, hold(design, coefficients, values_)) {}
 
-Peak Engine::profile(Point at, Precision precision, Job& job) const {
+Peak Engine::profile(FitPoint at, Precision precision, Job& job) const {
   const HeldPredictors held(design(), at.coefficients, design().predictors().size());
   Peak peak =
       climb(held.design(), {{}, std::move(at.jumps)}, Unpenalised(Metric({}, 1)), precision, job);

@@ -12,7 +12,7 @@
 
 namespace plateau {
 
-struct Point {
+struct FitPoint {
   std::vector<double> coefficients;
   Buffer<double> jumps = {};  ///< of a step baseline, if there is one
 };
@@ -21,7 +21,7 @@ struct Point {
 using RowScores = std::vector<Buffer<double>>;
 
 struct Peak {
-  Point point;
+  FitPoint point;
   NewtonResult result;  ///< its value is the log-likelihood, with no cost taken off
   RowScores scores = {};
 };
@@ -49,11 +49,11 @@ class Engine {
   virtual double patients() const { return sample().total_weight; }
 
   /// No covariate has an effect here.
-  virtual Point blank_start() const = 0;
+  virtual FitPoint blank_start() const = 0;
 
   /// `columns` has the rows of the design, and `start` a coefficient for each of its columns.
   /// Safe to call from several threads.
-  virtual Peak climb(const DesignMatrix& columns, Point start, const Steering& steering,
+  virtual Peak climb(const DesignMatrix& columns, FitPoint start, const Steering& steering,
                      Precision precision, Job& job) const = 0;
 
   /// The maximum over all the columns, with standard errors. `penalty` may be null.
@@ -63,7 +63,7 @@ class Engine {
   virtual Model model_at(const Peak& peak, Job& job) const = 0;
 
   /// The log-likelihood at given coefficients of all the columns, with the best baseline for them.
-  Peak profile(Point at, Precision precision, Job& job) const;
+  Peak profile(FitPoint at, Precision precision, Job& job) const;
 
  protected:
   Model& edit_outline() { return outline_; }

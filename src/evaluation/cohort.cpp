@@ -129,6 +129,8 @@ Cohort describe_cohort(Analysis& analysis) {
   if (!weight.empty())
     std::ranges::copy(non_negative_numbers(data, weight, kWeight).values(),
                       members.weights.begin());
+  if (analysis.has_model() && analysis.model().has_start_stop_rows())
+    members.weights = analysis.cases().weights_of_first_rows(data.row_count());
   Cohort cohort{{"Overall"}, {}};
   const Column* grouping = by.empty() ? nullptr : &data.at(by, "option by");
   if (grouping != nullptr) {

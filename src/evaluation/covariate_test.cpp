@@ -103,8 +103,8 @@ void test_variable(const std::string& variable, std::size_t resamples, Analysis&
   const bool ordered = !is_factor && !column->is_text();
   if (column->is_text()) check_looks_like_categories(*column);
   Buffer<uint32_t> known = analysis.cases().positions();
-  std::erase_if(known, [&, column = column](uint32_t i) {
-    return column->is_missing(analysis.cases().rows[i]);
+  std::erase_if(known, [&, tested = column](uint32_t i) {
+    return tested->is_missing(analysis.cases().rows[i]);
   });
   const Cases cases = analysis.cases().select(known);
   const std::vector<double> last_event = cases.event_times(1);

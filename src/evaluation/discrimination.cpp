@@ -100,7 +100,7 @@ Estimate concordance_of(const Forecast& forecast, const Contest& contest) {
 
 std::string_view why_no_cure_status(const Study& study) {
   if (!study.model().has_cure()) return "The model has no cure.";
-  return study.is_relative() ? kDeathIsNotRelapse : "";
+  return study.is_relative() ? kDeathIsNotRelapse : study.why_rows_are_not_patients();
 }
 
 Estimate cure_auc(Forecast& forecast, double /*time*/) {

@@ -185,6 +185,11 @@ std::vector<Effect> effects_of(const Model& model) {
   return effects;
 }
 
+bool has_univariable_effects(const Analysis& analysis) {
+  // Refitting a selected or a borrowing model with one term would answer another question.
+  return analysis.has_data() && analysis.model().report.tables.empty();
+}
+
 std::vector<Effect> univariable_effects(Analysis& analysis) {
   const Model& model = analysis.model();
   std::vector<std::string> terms;
@@ -225,9 +230,7 @@ Table multivariable_figures(Analysis& analysis) {
 }
 
 Table effects_figures(Analysis& analysis) {
-  // Refitting a selected or a borrowing model with one term would answer another question.
-  if (!analysis.has_data() || !analysis.model().report.tables.empty())
-    return multivariable_figures(analysis);
+  if (!has_univariable_effects(analysis)) return multivariable_figures(analysis);
   const std::vector<Effect> alone = univariable_effects(analysis);
   return side_by_side(effects_of(analysis.model()), &alone);
 }

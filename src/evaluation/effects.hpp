@@ -35,4 +35,6 @@ Table multivariable_figures(Analysis& analysis);
 /// The same with, if there are data, the univariable effects beside them.
 Table effects_figures(Analysis& analysis);
 
+bool has_univariable_effects(const Analysis& analysis);
+
 }  // namespace plateau

@@ -136,7 +136,7 @@ std::string why_not_nested(const Model& smaller, const Model& larger) {
   if (!(statistic(larger, "parameters") > statistic(smaller, "parameters")))
     return "the second must have more parameters";
   if (!is_special_case(smaller.setting(kLatencyModel), larger.setting(kLatencyModel)))
-    return "the first latency_model is not a special case of the second";
+    return "the first latency_model is not a special case of the second, in the same parameters";
   if (adds_cure(smaller, larger)) {
     if (larger.structure != Structure::mixture || larger.latency->is_stepped())
       return "only a parametric mixture holds the model without cure";

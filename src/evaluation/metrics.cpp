@@ -22,8 +22,9 @@ constexpr std::array kMetrics{
     MetricKind{"c_index", When::untimed, Scale::logit, latency_concordance}};
 
 Estimate measure_one(const MetricRequest& metric, Forecast& forecast) {
-  const std::string_view reason =
-      metric.kind->when == When::untimed ? "" : why_not_observed(forecast, metric.time);
+  const std::string_view reason = metric.kind->when == When::untimed
+                                      ? forecast.study->why_rows_are_not_patients()
+                                      : why_not_observed(forecast, metric.time);
   if (!reason.empty()) return Estimate::missing(reason);
   Estimate estimate = metric.kind->measure(forecast, metric.time);
   if (std::isnan(estimate.value) && estimate.reason.empty())

@@ -91,6 +91,8 @@ Table roc_curve(Analysis& analysis) {
 
 Table prediction_histogram(Analysis& analysis) {
   const Study& study = analysis.study();
+  if (const std::string_view reason = study.why_rows_are_not_patients(); !reason.empty())
+    fail(Fault::option, "Patients' predictions cannot be counted. ", reason);
   Forecast forecast(study, {&study.model()}, {}, false, analysis.job);
   const bool of_cure = study.model().has_cure();
   const double time = of_cure ? kMissing : analysis.times().back();

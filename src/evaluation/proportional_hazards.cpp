@@ -37,7 +37,8 @@ Model fit_cox(Analysis& analysis) {
     fail(Fault::option, "The latency has no covariates, so there are no hazard ratios to check.");
 
   Refitter refitter(analysis.study(), analysis.data(), analysis.options.options());
-  for (const Option* option : {&kLatencyModel, &kMethod, &kPenalty, &kExternal, &kTail, &kStart})
+  for (const Option* option :
+       {&kLatencyModel, &kMethod, &kPenalty, &kExternal, &kTail, &kTies, &kStart})
     refitter.options().set(*option, "");
   refitter.options().set(kStructure, model.has_cure() ? "mixture" : "none");
   if (model.link == Link::identity) refitter.options().set(kLink, "");

@@ -113,6 +113,27 @@ class Validator {
     return measure_with(studies, refits, intervals, job, folds);
   }
 
+  /// Zeroes the weight of each case for which its refits have no curve, as outside a kernel's
+  /// reach.
+  template <class RefitsOf>
+  void mark_unscored(Buffer<double>& weights, RefitsOf refits_of) const {
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      const Refits& refits = refits_of(i);
+      if (refits.empty()) weights[i] = 0;
+      for (std::size_t m = 0; m < refits.size() && weights[i] > 0; ++m) {
+        if (!studies_[m]->curves(i, refits[m]).defined()) weights[i] = 0;
+      }
+    }
+  }
+
+  /// With one set of refits, on the cases that they can score.
+  std::vector<Finding> measure_refits(Buffer<double> weights, const Refits& refits,
+                                      Job& job) const {
+    mark_unscored(weights, [&](std::size_t) -> const Refits& { return refits; });
+    if (weights == cases().weight) return measure_with(studies_, {&refits, 1}, false, job);
+    return measure_reweighted(weights, {&refits, 1}, false, job);
+  }
+
   /// Optimism is how much better a refit does on its own replicate than on the original rows.
   void correct_optimism(const Resampler& resampler) {
     const auto asked = static_cast<std::size_t>(analysis_->options.number(kBootstrap));
@@ -129,9 +150,8 @@ class Validator {
           for (std::size_t m = 0; m < studies_.size(); ++m) {
             if (refits.empty() || lacks_a_term(refits[m], studies_[m]->model())) return;
           }
-          const std::vector<Finding> on_replicate =
-              measure_reweighted(weights, {&refits, 1}, false, job);
-          const std::vector<Finding> on_original = measure_with(studies_, {&refits, 1}, false, job);
+          const std::vector<Finding> on_replicate = measure_refits(weights, refits, job);
+          const std::vector<Finding> on_original = measure_refits(cases().weight, refits, job);
           for (std::size_t j = 0; j < optimism.rows(); ++j)
             optimism(j, k) = on_replicate[j / 2].values[j % 2] - on_original[j / 2].values[j % 2];
         });
@@ -175,10 +195,12 @@ class Validator {
     Buffer<double> weights = cases().weight;
     for (const Study* study : studies_) mark_unseen_levels(*study, folds, weights);
     std::set<uint32_t> lacking;
-    Buffer<uint32_t> scored_folds;
     for (std::size_t i = 0; i < weights.size(); ++i) {
       if (weights[i] == 0) lacking.insert(folds[i]);
-      if (refits[folds[i]].empty()) weights[i] = 0;
+    }
+    mark_unscored(weights, [&](std::size_t i) -> const Refits& { return refits[folds[i]]; });
+    Buffer<uint32_t> scored_folds;
+    for (std::size_t i = 0; i < weights.size(); ++i) {
       if (weights[i] > 0) scored_folds.push_back(folds[i]);
     }
     const auto failed = static_cast<std::size_t>(std::ranges::count_if(refits, &Refits::empty));
@@ -190,9 +212,10 @@ class Validator {
     std::ranges::fill(resamples_, attempts_ - failed);
     for (Finding& finding : findings_) {
       if (rows_ == cases().size() || !finding.note.empty()) continue;
-      finding.note = concat("Rows left out: ", cases().size() - rows_,
-                            ". Folds that held the only rows of a level: ", lacking.size(),
-                            ". Folds that could not be fitted: ", failed, ".");
+      finding.note =
+          concat("Rows that their fold's model could not score: ", cases().size() - rows_,
+                 ". Folds that held the only rows of a level: ", lacking.size(),
+                 ". Folds that could not be fitted: ", failed, ".");
     }
   }
 

@@ -37,6 +37,10 @@ const Quantity& choose_quantity(const Model& model, OptionReader& options) {
     fail(Fault::option, "Quantity ", name,
          " needs a parametric or spline latency_model, but this model's curve moves in steps.");
   }
+  if (name == "latency_predictor" &&
+      model.encoding.designs[model.latency_design()].spec.as_features)
+    fail(Fault::option,
+         "Quantity latency_predictor needs a latency with coefficients. Use uncured_survival.");
   if (quantity.history == History::outcome && model.has_start_stop_rows()) {
     fail(Fault::option, "Quantity ", name,
          " takes a row as a whole patient, but the model was fitted to start-stop rows. Use "

@@ -4,9 +4,14 @@
 
 namespace plateau {
 
-Patients::Patients(const Inquiry& inquiry, const Table& table, OptionReader& options)
-    : inquiry_(&inquiry), size_(table.row_count()), columns_(inquiry.inputs.size()) {
-  for (const std::size_t i : inquiry.needed) {
+Patients::Patients(const Inquiry& inquiry, const Table& table, OptionReader& options,
+                   std::vector<std::size_t> spare)
+    : inquiry_(&inquiry),
+      read_(std::move(spare)),
+      size_(table.row_count()),
+      columns_(inquiry.inputs.size()) {
+  read_.insert(read_.end(), inquiry.needed.begin(), inquiry.needed.end());
+  for (const std::size_t i : read_) {
     const Column& column =
         table.at(inquiry.inputs[i].name, i == inquiry.event_input ? "option event" : "the model");
     if (i == inquiry.event_input) {

@@ -11,7 +11,9 @@ namespace plateau {
 /// The inquiry and the table must outlive this.
 class Patients {
  public:
-  Patients(const Inquiry& inquiry, const Table& table, OptionReader& options);
+  /// `spare` lists inputs to read though the inquiry does not need them.
+  Patients(const Inquiry& inquiry, const Table& table, OptionReader& options,
+           std::vector<std::size_t> spare = {});
 
   std::size_t size() const { return size_; }
 
@@ -21,7 +23,7 @@ class Patients {
   }
 
   void read(std::size_t row, std::vector<double>& patient) const {
-    for (const std::size_t i : inquiry_->needed) patient[i] = columns_.values(i)[row];
+    for (const std::size_t i : read_) patient[i] = columns_.values(i)[row];
   }
 
   /// Names the first input that gave a row `status`.
@@ -29,6 +31,7 @@ class Patients {
 
  private:
   const Inquiry* inquiry_;
+  std::vector<std::size_t> read_;
   std::size_t size_;
   InputColumns columns_;
 };

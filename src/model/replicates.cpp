@@ -38,6 +38,13 @@ Inference summarise(const Table& replicates, std::string_view name, double level
           std::min(1.0, 2 * static_cast<double>(beyond_zero + 1) / as_number(all.size() + 1))};
 }
 
+Inference wider_of(const Inference& one, const Inference& other) {
+  return {std::fmax(one.standard_error, other.standard_error),
+          {std::fmin(one.interval.lower, other.interval.lower),
+           std::fmax(one.interval.upper, other.interval.upper)},
+          std::fmax(one.p, other.p)};
+}
+
 /// Each row's cells under the given headings. Text cells point into `texts`.
 std::vector<std::vector<RowWriter::Cell>> cells_of(const Table& table,
                                                    std::span<const Heading> headings,
@@ -169,12 +176,17 @@ std::vector<Inference> infer(const Model& model, const std::vector<Coefficient>&
   std::vector<Inference> all;
   for (const Coefficient& c : coefficients) {
     const double error = c.standard_error;
+    const Inference wald{error, widen(Scale::identity, c.estimate, z * error),
+                         2 * normal_cdf(-std::abs(c.estimate / error))};
     if (model.report.replicates.row_count() == 0 || c.fixed || c.diverged || model.is_selected()) {
-      all.push_back({error, widen(Scale::identity, c.estimate, z * error),
-                     2 * normal_cdf(-std::abs(c.estimate / error))});
-    } else {
-      all.push_back(summarise(model.report.replicates, concat(c.part, ":", c.term), model.level()));
+      all.push_back(wald);
+      continue;
     }
+    const Inference resampled =
+        summarise(model.report.replicates, concat(c.part, ":", c.term), model.level());
+    // No replicate can fill an empty cell, so under Firth's penalty they vary far too little.
+    const bool is_penalised = model.report.statistics.find("penalised_loglik") != nullptr;
+    all.push_back(is_penalised ? wider_of(wald, resampled) : resampled);
   }
   return all;
 }

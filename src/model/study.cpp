@@ -13,7 +13,14 @@ constexpr Quantity kWholeModel{.name = "evaluation", .needs = kNeedsCure, .value
 Study::Study(std::shared_ptr<const Model> model, const Table& data, const Cases& cases,
              OptionReader& options, Job& job)
     : inquiry_(std::make_shared<const Inquiry>(std::move(model), kWholeModel, options)) {
-  const Patients table(*inquiry_, data, options);
+  // A refit may select columns that the model left out, so those are read too if they are there.
+  std::vector<std::size_t> spare;
+  for (std::size_t i = 0; i < inquiry_->model->encoding.inputs.size(); ++i) {
+    if (std::ranges::count(inquiry_->needed, i) == 0 &&
+        data.find(inquiry_->inputs[i].name) != nullptr)
+      spare.push_back(i);
+  }
+  const Patients table(*inquiry_, data, options, std::move(spare));
   const std::size_t width = inquiry_->inputs.size();
   patients_.resize(cases.size() * width);
   Buffer<double> weights = cases.weight;
@@ -66,9 +73,13 @@ Study Study::reweighted(std::span<const double> weights) const {
   return study;
 }
 
+std::string_view Study::why_rows_are_not_patients() const {
+  return model().has_start_stop_rows() ? "Each row is only a part of a subject's follow-up." : "";
+}
+
 std::string_view Study::why_survival_is_not_observed() const {
   if (cases_.has_intervals) return "Event times are known only as intervals.";
-  if (model().has_start_stop_rows()) return "Each row is only a part of a subject's follow-up.";
+  if (!why_rows_are_not_patients().empty()) return why_rows_are_not_patients();
   if (is_relative() && !inquiry_->scenario.background) {
     return "The model gives net survival, but the data hold deaths from all causes. Give option "
            "life_table.";

@@ -35,6 +35,9 @@ class Study {
     return inquiry_->scenario.background || !model().setting(kExpectedHazard).empty();
   }
 
+  /// Empty if each is one.
+  std::string_view why_rows_are_not_patients() const;
+
   /// Why the model's survival cannot be set beside the outcomes; empty if it can.
   std::string_view why_survival_is_not_observed() const;
 

@@ -1,6 +1,7 @@
 #include "nonparametric/cases.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "design/design_matrix.hpp"
 #include "numerics/sort.hpp"
@@ -33,8 +34,34 @@ Cases Cases::select(std::span<const uint32_t> positions) const {
           picked(weight, positions),
           picked(entry, positions),
           picked(unit, positions),
+          picked(subject, positions),
           dropped,
           has_intervals};
+}
+
+Cases Cases::joined() const {
+  if (subject.empty()) return *this;
+  Cases runs = *this;
+  std::vector<uint32_t> latest(static_cast<std::size_t>(std::ranges::max(subject)) + 1, kNotACase);
+  Buffer<uint32_t> ends = positions();
+  for (uint32_t i = 0; i < size(); ++i) {
+    const uint32_t before = std::exchange(latest[static_cast<std::size_t>(subject[i])], i);
+    if (before == kNotACase || time[before] != entry[i] || event[before] != 0) continue;
+    runs.entry[i] = runs.entry[before];
+    runs.rows[i] = runs.rows[before];
+    ends[before] = kNotACase;
+  }
+  std::erase(ends, kNotACase);
+  return runs.select(ends);
+}
+
+Buffer<double> Cases::weights_of_first_rows(std::size_t row_count) const {
+  Buffer<double> weights = weights_by_row(row_count);
+  std::vector<char> seen(row_count);
+  for (std::size_t i = 0; i < subject.size(); ++i) {
+    if (std::exchange(seen[static_cast<std::size_t>(subject[i])], 1) != 0) weights[rows[i]] = 0;
+  }
+  return weights;
 }
 
 Buffer<double> Cases::weights_by_row(std::size_t row_count) const {
@@ -98,6 +125,8 @@ Cases read_cases(const Table& table, OptionReader& options, Job& job) {
   if (const Column* unit = outcomes.cluster != nullptr ? outcomes.cluster : outcomes.id) {
     cases.unit = picked(number_categories(*unit).codes, cases.rows);
   }
+  if (outcomes.id != nullptr && outcomes.entry)
+    cases.subject = picked(number_categories(*outcomes.id).codes, cases.rows);
   cases.has_intervals = outcomes.upper.has_value();
   return cases;
 }
@@ -113,7 +142,7 @@ std::vector<CaseGroup> split_cases(const Cases& cases, const Table& table, std::
   }
   for (std::size_t g = 0; g < groups.size(); ++g) {
     groups[g].name = categories.labels[g];
-    groups[g].cases = cases.select(groups[g].positions);
+    groups[g].cases = cases.select(groups[g].positions).joined();
   }
   std::erase_if(groups, [](const CaseGroup& group) { return group.positions.empty(); });
   if (groups.empty())

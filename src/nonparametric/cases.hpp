@@ -17,9 +17,10 @@ struct Cases {
   Buffer<uint32_t> rows = {};  ///< of the table
   Buffer<double> time = {};
   Buffer<double> event = {};
-  Buffer<double> weight = {};  ///< above 0
-  Buffer<double> entry = {};   ///< empty without delayed entry
-  Buffer<int32_t> unit = {};   ///< the cluster or else the subject; empty if each row is its own
+  Buffer<double> weight = {};    ///< above 0
+  Buffer<double> entry = {};     ///< empty without delayed entry
+  Buffer<int32_t> unit = {};     ///< the cluster or else the subject; empty if each row is its own
+  Buffer<int32_t> subject = {};  ///< empty unless the rows are start-stop
   std::size_t dropped = 0;
   bool has_intervals = false;  ///< if so, `time` is only where an event's interval starts
 
@@ -37,6 +38,12 @@ struct Cases {
 
   /// `positions` must be in order of time.
   Cases select(std::span<const uint32_t> positions) const;
+
+  /// A case for each unbroken run of a subject's rows, with the row that opens it.
+  Cases joined() const;
+
+  /// Like weights_by_row(), but only for each subject's first row.
+  Buffer<double> weights_of_first_rows(std::size_t row_count) const;
 
   /// Each of a table's rows' weight; 0 for those that are not among the cases.
   Buffer<double> weights_by_row(std::size_t row_count) const;
@@ -57,7 +64,7 @@ Cases read_cases(const Table& table, OptionReader& options, Job& job);
 struct CaseGroup {
   std::string name;
   Buffer<uint32_t> positions;  ///< among the cases that were split
-  Cases cases;
+  Cases cases;                 ///< joined, so that start-stop rows count as patients
 };
 
 /// A group for each value of column `by`, in sorted order, leaving out gaps. Without a column there

@@ -2,6 +2,7 @@
 
 #include "estimators/bootstrap.hpp"
 #include "estimators/estimator.hpp"
+#include "estimators/fit.hpp"
 #include "evaluation/cohort.hpp"
 #include "evaluation/description.hpp"
 #include "evaluation/validation.hpp"
@@ -127,10 +128,10 @@ class Report {
     const Cases& cases = analysis_->cases();
     page_.heading("Summary");
     for (const std::string& sentence : summary_sentences(model)) page_.paragraph(sentence);
+    const char* verb = model.is_selected() ? "had these candidates: " : "depends on: ";
     if (model.has_cure())
-      page_.paragraph(
-          concat("The chance of being uncured depends on: ", terms_of(kIncidence), "."));
-    page_.paragraph(concat("The timing of the event depends on: ", terms_of(kLatency), "."));
+      page_.paragraph(concat("The chance of being uncured ", verb, terms_of(kIncidence), "."));
+    page_.paragraph(concat("The timing of the event ", verb, terms_of(kLatency), "."));
     if (model.report.statistics.find("n") != nullptr && !analysis_->is_fitted_data()) {
       warnings_.push_back(
           concat("These data, with ", cases.size(),
@@ -150,7 +151,8 @@ class Report {
 
   void patients() {
     page_.heading("Patients");
-    if (!analysis_->cases().unit.empty())
+    if (!analysis_->cases().unit.empty() &&
+        (analysis_->cases().subject.empty() || analysis_->options.has(kCluster)))
       page_.paragraph(
           "The curves and tests of this section, and of those on follow-up and fit, take the rows "
           "as independent.");
@@ -227,7 +229,9 @@ class Report {
   static std::string_view about_intervals(const Model& model) {
     if (model.is_selected())
       return "Only the selected terms are shown. They are shrunk, and have no intervals.";
-    if (model.report.replicates.row_count() > 0) return "Intervals are bootstrap percentiles.";
+    if (model.report.replicates.row_count() > 0)
+      return model.setting(kPenalty) == "firth" ? "Intervals span both Wald's and the bootstrap's."
+                                                : "Intervals are bootstrap percentiles.";
     return model.has_intervals() ? "Intervals are Wald's." : "Intervals need option bootstrap.";
   }
 

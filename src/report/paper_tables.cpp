@@ -103,7 +103,7 @@ Table effects_table(Analysis& analysis) {
   const std::string coverage = concat(" (", format_rounded(100 * model.level(), 6), "% CI)");
   std::vector<std::vector<Effect>> sides;
   std::vector<std::string> names{"Variable", "Level"};
-  if (analysis.has_data()) {
+  if (has_univariable_effects(analysis)) {
     sides.push_back(univariable_effects(analysis));
     names.insert(names.end(), {"Univariable" + coverage, "Univariable p"});
   }
@@ -117,7 +117,7 @@ Table effects_table(Analysis& analysis) {
     if (opens_part) table.add({part_heading(model, effect)});
     const bool opens_term = opens_part || effects[k - 1].variable != effect.variable;
     const std::size_t third = k + (effect.is_reference ? 2 : 1);
-    const bool has_overall_row = opens_term && third < effects.size() &&
+    const bool has_overall_row = opens_term && !model.is_selected() && third < effects.size() &&
                                  effects[third].variable == effect.variable &&
                                  effects[third].part == effect.part;
     if (has_overall_row) {

@@ -70,8 +70,9 @@ std::string heading(const Model& model) {
     text += concat(", total weight ", format_rounded(statistic("weighted_n"), 6));
   }
   if (model.surface) return text + '\n';
-  text += concat("; ", statistic("converged") != 0 ? "converged" : "NOT CONVERGED", " after ",
-                 statistic("iterations"), " steps\n");
+  text +=
+      concat("; ", statistic("converged") != 0 ? "converged" : "NOT CONVERGED",
+             model.is_selected() ? "" : concat(" after ", statistic("iterations"), " steps"), "\n");
   if (!std::isnan(statistic("loglik"))) {
     text += concat("Log-likelihood ", hundredths(statistic("loglik")), ", AIC ",
                    hundredths(statistic("aic")), ", BIC ", hundredths(statistic("bic")), ", HQIC ",

@@ -86,12 +86,13 @@ growth <- function() {
   }
 }
 
-# Both paths have 10 by 10 lambdas, down to a tenth of the largest, as intsurv's does by default.
+# Our whole default path, beside only four points of intsurv's. Its default 100 take over nine minutes.
 selection <- function() {
   data <- cbind(simulate_design(500), noise = matrix(rnorm(500 * 1990), 500))
-  ours <- timer("fit", write_data(data), both_parts, "penalty=lasso", "path_length=10")[1]
+  ours <- timer("fit", write_data(data), both_parts, "penalty=lasso")[1]
   if (!requireNamespace("intsurv", quietly = TRUE)) return(cat(sprintf("Lasso path: %.3g s. intsurv is not installed.\n", ours)))
   x <- as.matrix(data[-(1:2)])
   report("Lasso path, 500 rows, 2,000 columns in each part", ours,
-         system.time(intsurv::cox_cure_net.fit(x, x, data$time, data$event))[["elapsed"]], "intsurv", 0.5)
+         system.time(intsurv::cox_cure_net.fit(x, x, data$time, data$event, surv_nlambda = 2, cure_nlambda = 2,
+                                               surv_lambda_min_ratio = 0.3, cure_lambda_min_ratio = 0.3))[["elapsed"]], "intsurv", 0.5)
 }

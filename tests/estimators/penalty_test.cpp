@@ -210,3 +210,42 @@ TEST_CASE(
     }
   }
 }
+
+TEST_CASE("a bootstrap does not narrow Firth's interval for a group with no events") {
+  Columns data = Truth{}.simulate(300, 2);
+  data["rare"] = Numbers(300, 0);
+  for (std::size_t row = 0, found = 0; found < 3; ++row) {
+    if (data["event"][row] == 0 && data["time"][row] > 6) {
+      data["rare"][row] = 1;
+      ++found;
+    }
+  }
+  const Settings settings{{"incidence", "rare"}, {"penalty", "firth"}};
+  const Model resampled = fit(table_of(data), settings + Settings{{"bootstrap", "200"}});
+  CHECK_CLOSE(coefficient(resampled, "incidence:rare", "upper"),
+              coefficient(fit(table_of(data), settings), "incidence:rare", "upper"), 1e-9);
+  CHECK_GT(coefficient(resampled, "incidence:rare", "p"), 0.05);
+}
+
+TEST_CASE("validation scores refits that select other columns than the model did") {
+  Columns data = Truth{}.simulate(300, 3);
+  Draws draws(3);
+  for (int k = 0; k < 8; ++k) {
+    Numbers& noise = data["noise" + std::to_string(k)] = Numbers(300);
+    std::ranges::generate(noise, [&] { return draws.normal(); });
+  }
+  const Table table = table_of(data);
+  for (const char* latency : {"cox", "lognormal"}) {
+    const Model model = fit(table, both_parts(".") + Settings{{"penalty", "lasso"},
+                                                              {"path_length", "5"},
+                                                              {"latency_model", latency}});
+    REQUIRE_LT(statistic(model, "selected"), 10);
+    for (const char* scheme : {"folds", "bootstrap"}) {
+      const Table metrics =
+          model.analyse("metrics", table, options_of({{scheme, "5"}, {"times", "1"}}));
+      CHECK_CLOSE(metrics.numbers("dropped"), Numbers(9, 0), 0);
+      CHECK_CLOSE(metrics.numbers("failed")[0], 0, 0);
+      CHECK_CLOSE(metrics.numbers("estimate")[0], metrics.numbers("apparent")[0], 0.03);
+    }
+  }
+}

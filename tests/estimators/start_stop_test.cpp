@@ -116,6 +116,29 @@ TEST_CASE("splitting a patient's row changes nothing") {
   }
 }
 
+TEST_CASE("tables count subjects, not their rows") {
+  const Columns data = Truth{}.simulate(300, 5);
+  const Table whole = table_of(data);
+  const Table split = table_of(split_at(data, {0.3, 0.9, 2, 6}));
+  for (const char* latency : {"cox", "weibull"}) {
+    const Settings settings = both_parts("arm + age") + Settings{{"latency_model", latency}};
+    const Model of_whole = fit(whole, settings);
+    const Model of_split = fit(split, settings + kStartStop);
+    check_same_model(of_split, of_whole, 1e-5);
+    for (const auto& [name, column] : {std::pair("follow_up", "n"),
+                                       {"follow_up", "median_follow_up"},
+                                       {"kaplan_meier", "censored"},
+                                       {"cohort", "n"},
+                                       {"cohort", "p"}}) {
+      const plateau::Options by_arm = options_of({{"by", "arm"}});
+      CHECK_CLOSE(of_split.analyse(name, split, by_arm).numbers(column),
+                  of_whole.analyse(name, whole, by_arm).numbers(column), 1e-9);
+    }
+    CHECK(std::ranges::all_of(of_split.analyse("metrics", split).numbers("estimate"),
+                              [](double x) { return std::isnan(x); }));
+  }
+}
+
 TEST_CASE("a gap is a second entry") {
   Columns data = split_at(Truth{}.simulate(500, 5), {0.4, 0.7});
   std::vector<std::size_t> kept;

@@ -75,10 +75,10 @@ TEST_CASE("the odds and frailty models recover their truths") {
     const std::string time = std::to_string(inverse(0.6, std::exp(0.7), ratio));
     Recovery recovery(has_second ? Numbers{0.6, 0.7, 0.5} : Numbers{0.6, 0.7});
     for (uint64_t seed = 1; seed <= 400; ++seed) {
-      const Columns data = simulate_trial(
-          500, seed, 8, [&, inverse = inverse](double arm, double age, Draws& draws) {
-            return inverse(draws.uniform(), std::exp(0.7 * arm),
-                           std::exp(has_second ? 0.5 * age : 0));
+      const Columns data =
+          simulate_trial(500, seed, 8, [&, onset = inverse](double arm, double age, Draws& draws) {
+            return onset(draws.uniform(), std::exp(0.7 * arm),
+                         std::exp(has_second ? 0.5 * age : 0));
           });
       const Model model = fit(table_of(data), {{"structure", "none"},
                                                {"latency_model", form},

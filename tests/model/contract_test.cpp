@@ -202,7 +202,8 @@ TEST_CASE("every registered model keeps the contract") {
   int interior = 0;
   for (const Settings& settings : registered_models()) {
     std::string name;
-    for (const auto& [option, value] : settings) name += option + " " + value + "; ";
+    for (const auto& [option, value] : settings)
+      name.append(option).append(" ").append(value).append("; ");
     INFO(name);
     const Columns data = data_for(settings);
     const Columns patients = select_rows(data, {0, 1, 2});

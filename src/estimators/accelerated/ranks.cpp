@@ -29,7 +29,7 @@ Buffer<double> fit_residuals(const AftRows& rows, const StepForm& form, const En
   const double total = std::reduce(sorted.weight.begin(), sorted.weight.end());
   const Unpenalised steering(Metric(design.gram(), total));
   StepLikelihood likelihood(StepData(form, design, sorted.event, risk, job), steering, false, job);
-  Point start = start_from_kaplan_meier(form, risk, encoding, risk.steady_plateau());
+  FitPoint start = start_from_kaplan_meier(form, risk, encoding, risk.steady_plateau());
   start.coefficients.resize(design.coefficient_count());
   if (estimate.result.converged && !estimate.result.ran_off)
     start.coefficients = estimate.incidence;

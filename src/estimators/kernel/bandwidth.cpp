@@ -24,6 +24,15 @@ double robust_spread(std::vector<WeightedValue> values) {
                                      : (quantiles[3] - quantiles[0]) / 4;
 }
 
+/// The loss is rough at small bandwidths, so this is the first minimum on the way down.
+std::size_t widest_minimum(const PerBandwidth& losses) {
+  std::size_t k = kBandwidthCount - 1;
+  while (k > 0 && !(losses[k - 1] < losses[k])) --k;
+  if (k == 0) k = kBandwidthCount - 1;
+  while (k > 0 && losses[k - 1] < losses[k]) --k;
+  return k;
+}
+
 }  // namespace
 
 /// One task's workspace.
@@ -168,6 +177,7 @@ std::vector<double> BandwidthChooser::by_bootstrap_of_cure(std::span<const doubl
     const double width = pilot(point);
     const double cure = curve_at(point, width).back();
     std::vector<Range> windows;
+    windows.reserve(patients_.size());
     for (const Patient& patient : patients_) {
       windows.push_back(
           {static_cast<std::size_t>(
@@ -264,6 +274,21 @@ std::vector<double> BandwidthChooser::by_bootstrap_of_latency(std::span<const do
   return chosen;
 }
 
+void BandwidthChooser::list_known_times(const Patient& out, Scorer& scorer) const {
+  // By step: the times by which the patient had had the event, and had not.
+  std::vector<std::array<double, 2>> counts(scorer.events_by_step.size());
+  for (const Patient& other : patients_) {
+    const bool came_first = out.time <= other.time;
+    if (&other == &out || (came_first ? out.had_event : other.had_event))
+      ++counts[other.steps][came_first ? 0 : 1];
+  }
+  for (std::size_t step = 0; step < counts.size(); ++step) {
+    const double count = counts[step][0] + counts[step][1];
+    if (count > 0)
+      scorer.gaps.push_back({scorer.events_by_step[step], counts[step][1] / count, count});
+  }
+}
+
 // Each patient is left out, and set against the curve at every time at which it is known whether
 // they had yet had the event.
 std::vector<double> BandwidthChooser::by_cross_validation(std::span<const double> at,
@@ -275,26 +300,10 @@ std::vector<double> BandwidthChooser::by_cross_validation(std::span<const double
       scorer.sample = patients_;
       scorer.sample.erase(scorer.sample.begin() + static_cast<std::ptrdiff_t>(i));
       scorer.fit(pooled ? out.x : point);
-      std::vector<std::array<double, 2>> counts(
-          scorer.events_by_step.size());  // of times by which it had, and had not
-      for (const Patient& other : patients_) {
-        const bool came_first = out.time <= other.time;
-        if (&other == &out || (came_first ? out.had_event : other.had_event))
-          ++counts[other.steps][came_first ? 0 : 1];
-      }
-      for (std::size_t step = 0; step < counts.size(); ++step) {
-        const double count = counts[step][0] + counts[step][1];
-        if (count > 0)
-          scorer.gaps.push_back({scorer.events_by_step[step], counts[step][1] / count, count});
-      }
+      list_known_times(out, scorer);
       scorer.score();
     });
-    // The loss is rough at small bandwidths, so take the first minimum on the way down.
-    std::size_t k = kBandwidthCount - 1;
-    while (k > 0 && !(losses[k - 1] < losses[k])) --k;
-    if (k == 0) k = kBandwidthCount - 1;
-    while (k > 0 && losses[k - 1] < losses[k]) --k;
-    chosen.push_back(scale_ * grid_[k]);
+    chosen.push_back(scale_ * grid_[widest_minimum(losses)]);
   }
   chosen.resize(at.size(), chosen[0]);
   return chosen;

@@ -45,6 +45,7 @@ class BandwidthChooser {
   std::vector<double> by_bootstrap_of_cure(std::span<const double> at) const;
   std::vector<double> by_bootstrap_of_latency(std::span<const double> at) const;
   std::vector<double> by_cross_validation(std::span<const double> at, bool pooled) const;
+  void list_known_times(const Patient& out, Scorer& scorer) const;
   std::vector<double> censoring_distribution() const;
 
   /// The sum over `count` tasks of the losses that each adds.

@@ -16,10 +16,8 @@ constexpr std::size_t kValidationTimes = 10;
 constexpr double kWidestBandwidth = 2;
 
 bool has_two_values(std::span<const double> values) {
-  const auto [least, greatest] = std::ranges::minmax(values);
-  return std::ranges::all_of(values, [least = least, greatest = greatest](double x) {
-    return x == least || x == greatest;
-  });
+  const auto ends = std::ranges::minmax(values);
+  return std::ranges::all_of(values, [ends](double x) { return x == ends.min || x == ends.max; });
 }
 
 }  // namespace
@@ -78,9 +76,9 @@ double Neighbourhoods::beran_plateau(uint32_t row, double bandwidth) const {
   return std::max(survival, 0.0);
 }
 
-std::vector<Anchor> Neighbourhoods::cure_probabilities(double bandwidth, Job& job) const {
+std::vector<AnchorRow> Neighbourhoods::cure_probabilities(double bandwidth, Job& job) const {
   const std::size_t run = (even_order_.size() + kMostAnchors - 1) / kMostAnchors;
-  std::vector<Anchor> anchors;
+  std::vector<AnchorRow> anchors;
   for (std::size_t begin = 0, end = 0; begin < even_order_.size(); begin = end) {
     double weight = 0;
     for (; end < std::min(begin + run, even_order_.size()) &&

@@ -9,7 +9,7 @@
 namespace plateau {
 
 /// A row that stands for some like it.
-struct Anchor {
+struct AnchorRow {
   uint32_t row;
   double weight;
   double cure = 0;
@@ -27,7 +27,7 @@ class Neighbourhoods {
   double choose_bandwidth() const;
 
   /// The cure probability at each row or, beyond a few thousand, at an even sample of them.
-  std::vector<Anchor> cure_probabilities(double bandwidth, Job& job) const;
+  std::vector<AnchorRow> cure_probabilities(double bandwidth, Job& job) const;
 
  private:
   double nearness(uint32_t one, uint32_t other, double inverse_bandwidth) const;

@@ -26,12 +26,12 @@ struct Projection {
 };
 
 /// A binary regression in which each anchor is there twice: uncured, and cured, by its chances.
-Projection project(const Engine& engine, std::span<const Anchor> anchors, Job& job) {
+Projection project(const Engine& engine, std::span<const AnchorRow> anchors, Job& job) {
   Buffer<uint32_t> rows;
   Buffer<double> weights;
   Buffer<double> event;
   Buffer<double> hazards;
-  for (const Anchor& anchor : anchors) {
+  for (const AnchorRow& anchor : anchors) {
     rows.insert(rows.end(), 2, anchor.row);
     weights.insert(weights.end(), {anchor.weight * (1 - anchor.cure), anchor.weight * anchor.cure});
     event.insert(event.end(), {1.0, 0.0});
@@ -46,7 +46,7 @@ Projection project(const Engine& engine, std::span<const Anchor> anchors, Job& j
 }
 
 Peak fit_latency(const Engine& engine, const std::vector<double>& incidence, Job& job) {
-  Point start = engine.blank_start();
+  FitPoint start = engine.blank_start();
   std::ranges::copy(incidence, start.coefficients.begin());
   const HeldPredictors held(engine.design(), start.coefficients, 1);
   start.coefficients.erase(start.coefficients.begin(),
@@ -91,7 +91,7 @@ Model fit_presmoothed(const Table& data, OptionReader& options, Job& job, const 
   double bandwidth = given.empty() ? 1 : given[0];
   if (given.empty() && neighbourhoods.needs_bandwidth())
     bandwidth = neighbourhoods.choose_bandwidth();
-  const std::vector<Anchor> anchors = neighbourhoods.cure_probabilities(bandwidth, job);
+  const std::vector<AnchorRow> anchors = neighbourhoods.cure_probabilities(bandwidth, job);
 
   const Projection projection = project(*engine, anchors, job);
   Peak peak = fit_latency(*engine, projection.coefficients, job);
@@ -99,7 +99,7 @@ Model fit_presmoothed(const Table& data, OptionReader& options, Job& job, const 
   peak.result.ran_off |= projection.covariance.flat.columns() > 0;
   Model model = engine->model_at(peak, job);
   double cured = 0;
-  for (const Anchor& anchor : anchors) cured += anchor.weight * anchor.cure;
+  for (const AnchorRow& anchor : anchors) cured += anchor.weight * anchor.cure;
   model.report.statistics.add_cell("bandwidth",
                                    neighbourhoods.needs_bandwidth() ? bandwidth : kMissing);
   model.report.statistics.add_cell("presmoothed_cure", cured / engine->patients());

@@ -1,6 +1,7 @@
 #include "estimators/parametric/fit.hpp"
 
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "design/spells.hpp"
@@ -51,6 +52,7 @@ class ParametricEngine final : public Engine {
     if (!outcomes.expected.empty())
       check_expected_deaths(ordered_.expected_deaths, sample_.event_weight, sample_.warnings);
     std::ranges::copy(ordered_.warnings, std::back_inserter(sample_.warnings));
+    if (sample_.outcomes.id != nullptr && sample_.outcomes.entry) count_subjects(data, job);
     Model& model = edit_outline() = std::move(request.model);
     model.encoding = std::move(sample_.encoding);
     model.follow_up = std::ranges::max(outcomes.upper.empty() ? outcomes.time : outcomes.upper);
@@ -65,6 +67,14 @@ class ParametricEngine final : public Engine {
 
   const Sample& sample() const override { return sample_; }
   const DesignMatrix& design() const override { return design_; }
+  std::span<const double> unit_weights(std::size_t predictor) const override {
+    return predictor == 0 && outline().has_cure() && subjects_ > 0 ? first_row_weights_
+                                                                   : design_.weights();
+  }
+  double patients() const override {
+    return subjects_ > 0 ? std::reduce(first_row_weights_.begin(), first_row_weights_.end())
+                         : sample_.total_weight;
+  }
 
   OrderedOutcomes plain_outcomes(std::string_view user) const override {
     const ParametricOutcomes& outcomes = ordered_.outcomes;
@@ -75,7 +85,7 @@ class ParametricEngine final : public Engine {
     return {outcomes.time, outcomes.event, design_.weights()};
   }
 
-  Point blank_start() const override {
+  FitPoint blank_start() const override {
     const SearchPlan& plan = overview_.plan;
     return {
         blank_values(form_, outline().encoding,
@@ -83,7 +93,7 @@ class ParametricEngine final : public Engine {
                      std::clamp(plan.plateau, 0.05, 1 - 1e-9))};
   }
 
-  Peak climb(const DesignMatrix& columns, Point start, const Steering& steering,
+  Peak climb(const DesignMatrix& columns, FitPoint start, const Steering& steering,
              Precision precision, Job& job) const override {
     const ParametricLikelihood likelihood(form_, columns, ordered_.outcomes, job);
     Summit summit = climber(likelihood, &steering, precision)
@@ -103,10 +113,17 @@ class ParametricEngine final : public Engine {
   }
 
  private:
+  void count_subjects(const Table& data, Job& job) {
+    const Spells spells = group_spells(sample_);
+    Buffer<double> weights(data.row_count(), 0.0);
+    for (const Range subject : spells.subjects)
+      weights[spells.rows[subject.begin]] = sample_.outcomes.weight_of(spells.rows[subject.begin]);
+    first_row_weights_ = gather(weights, ordered_.rows, job);
+    subjects_ = spells.subjects.size();
+  }
+
   OrderedSample order(const Table& data, const Request& request, Job& job) const {
     job.report("Preparing", 0.03, 0.06);
-    if (sample_.outcomes.id != nullptr && sample_.outcomes.entry)
-      group_spells(sample_);  // for its checks
     OrderedSample ordered = order_sample(data, sample_, request.expected, job);
     job.report("Preparing", 0.06, 0.15);
     return ordered;
@@ -128,6 +145,8 @@ class ParametricEngine final : public Engine {
   OrderedSample ordered_;
   DesignMatrix design_;
   Overview overview_;
+  std::size_t subjects_ = 0;  ///< of start-stop rows
+  Buffer<double> first_row_weights_;
   ParametricForm form_{};
 };
 
@@ -184,8 +203,11 @@ void ParametricEngine::report(const NewtonResult& result, Warnings warnings, Mod
               .kaplan_meier = overview_.kaplan_meier,
               .well_followed = tail_seen && !already_warned,
               .result = result,
+              .patient_weights = unit_weights(0),
+              .patients = patients(),
               .warnings = std::move(warnings)},
              job, model);
+  if (subjects_ > 0) model.report.statistics.add_cell("subjects", static_cast<double>(subjects_));
   if (!ordered_.outcomes.expected.empty())
     model.report.statistics.add_cell("expected_events", ordered_.expected_deaths);
 }

@@ -25,17 +25,17 @@ class Profile {
   /// The signed root of the deviance is nearly straight in the coefficient, so false position is
   /// quick.
   double limit(double estimate, double stride, double z) {
-    Point inner{estimate, 0, summit_->coefficients};
-    Point outer = at(estimate + stride, inner, inner);
+    FitPoint inner{estimate, 0, summit_->coefficients};
+    FitPoint outer = at(estimate + stride, inner, inner);
     for (int doublings = 0; outer.root < z; ++doublings) {
       if (doublings == kMostDoublings) return stride * kInfinity;
-      const Point before = std::exchange(inner, outer);
+      const FitPoint before = std::exchange(inner, outer);
       outer = at(2 * inner.value - estimate, inner, before);
     }
     for (int k = 0; k < kMostRefinements; ++k) {
       const double share =
           std::isinf(outer.root) || k % 4 == 3 ? 0.5 : (z - inner.root) / (outer.root - inner.root);
-      const Point next = at(std::lerp(inner.value, outer.value, share), inner, outer);
+      const FitPoint next = at(std::lerp(inner.value, outer.value, share), inner, outer);
       if (std::abs(next.root - z) < 1e-5) return next.value;
       (next.root < z ? inner : outer) = next;
     }
@@ -44,7 +44,7 @@ class Profile {
   }
 
  private:
-  struct Point {
+  struct FitPoint {
     double value;
     double root;
     std::vector<double> coefficients;
@@ -52,7 +52,7 @@ class Profile {
 
   /// Climbs from the line through two points already on the ridge and, if that looks too low, from
   /// the nearer point too.
-  Point at(double value, const Point& near, const Point& other) {
+  FitPoint at(double value, const FitPoint& near, const FitPoint& other) {
     fixed_[index_] = value;
     std::vector<double> on_line = near.coefficients;
     const double share =

@@ -64,7 +64,7 @@ std::vector<double> held_out_log_likelihoods(const Engine& all, const Grid& grid
   const std::size_t width = grid.lambdas[1].size();
   for_each_refit(grid.lambdas[0].size(), all.design().row_count(), "Cross-validating", job,
                  [&](std::size_t row, Job& own) {
-                   Point point = all.blank_start();
+                   FitPoint point = all.blank_start();
                    for (std::size_t index = row * width; index < (row + 1) * width; ++index) {
                      if (!fold[index].is_sound) continue;
                      point.coefficients = fold[index].all_coefficients(point.coefficients.size());

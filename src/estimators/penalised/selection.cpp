@@ -123,7 +123,7 @@ class SelectionFit {
 
  private:
   Selection first_point(const Selector& selector, bool needs_scores) const {
-    Point point = engine_->blank_start();
+    FitPoint point = engine_->blank_start();
     if (request_.start.empty())
       return needs_scores ? selector.blank(*job_) : Selection{{std::move(point), {}}};
     assign_coefficients(engine_->outline().encoding,

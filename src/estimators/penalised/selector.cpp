@@ -65,7 +65,7 @@ Selection Selector::with_scores(Peak peak) const {
   return {std::move(peak), std::move(score)};
 }
 
-Selection Selector::at(Point point, Job& job) const {
+Selection Selector::at(FitPoint point, Job& job) const {
   return with_scores(engine_->profile(std::move(point), Precision::close, job));
 }
 
@@ -113,11 +113,11 @@ std::vector<std::size_t> Selector::working_set(const Selection& from, const Shri
   return chosen;
 }
 
-Selection Selector::climb_on(std::span<const std::size_t> chosen, Point start,
+Selection Selector::climb_on(std::span<const std::size_t> chosen, FitPoint start,
                              const Shrinkage& penalty, Precision precision, Job& job) const {
   const DesignMatrix& design = engine_->design();
   std::vector<PredictorColumns> predictors;
-  Point narrow{{}, std::move(start.jumps)};
+  FitPoint narrow{{}, std::move(start.jumps)};
   auto next = chosen.begin();
   for (const PredictorColumns& part : design.predictors()) {
     predictors.push_back({{}, part.offsets});

@@ -37,7 +37,7 @@ class Selector {
   Shrinkage penalty(const Lambdas& lambdas) const;
 
   /// At these coefficients, with the best baseline for them.
-  Selection at(Point point, Job& job) const;
+  Selection at(FitPoint point, Job& job) const;
 
   /// The fit with no penalised column or, if that diverges, the engine's blank start.
   Selection blank(Job& job) const;
@@ -50,7 +50,7 @@ class Selector {
  private:
   std::vector<std::size_t> working_set(const Selection& from, const Shrinkage& penalty,
                                        std::span<const std::size_t> so_far) const;
-  Selection climb_on(std::span<const std::size_t> chosen, Point start, const Shrinkage& penalty,
+  Selection climb_on(std::span<const std::size_t> chosen, FitPoint start, const Shrinkage& penalty,
                      Precision precision, Job& job) const;
   Selection with_scores(Peak peak) const;
 

@@ -6,7 +6,7 @@
 
 namespace plateau {
 
-void BaselineLikelihood::start_from(Point start) {
+void BaselineLikelihood::start_from(FitPoint start) {
   current_ = std::move(start);
   damping_ = 0;
   reach_ = 0;

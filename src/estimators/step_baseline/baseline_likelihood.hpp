@@ -12,12 +12,12 @@ class BaselineLikelihood : public NewtonProblem {
   /// `steering` must outlive this.
   explicit BaselineLikelihood(const Steering& steering) : steering_(&steering) {}
 
-  void start_from(Point start);
+  void start_from(FitPoint start);
   double try_step(double fraction) final;
   NewtonStep accept_and_plan() final;
   void finish() final;
 
-  const Point& point() const { return current_; }
+  const FitPoint& point() const { return current_; }
 
   /// These are all of the last point accepted.
   const Matrix& profile_information() const { return system_.information; }
@@ -43,7 +43,7 @@ class BaselineLikelihood : public NewtonProblem {
 
   /// The log-likelihood. `damping` runs from 0, for the true information, to 1, for one whose
   /// baseline block is sure to be definite.
-  virtual double evaluate(const Point& trial, double damping, NewtonSystem& system) = 0;
+  virtual double evaluate(const FitPoint& trial, double damping, NewtonSystem& system) = 0;
 
   /// Turns the coefficients' system into the profile system. Returns the baseline's share of the
   /// Newton decrement, or nothing if its block is not definite.
@@ -51,15 +51,15 @@ class BaselineLikelihood : public NewtonProblem {
 
   /// Given the coefficients' step, sets the step in each log jump, and returns the most that any
   /// row's linear predictor moves.
-  virtual double back_substitute(std::span<const double> jumps, Point& step) = 0;
+  virtual double back_substitute(std::span<const double> jumps, FitPoint& step) = 0;
 
  private:
   bool move_trial(double fraction);
 
   const Steering* steering_;
-  Point current_;
-  Point trial_;
-  Point step_;  ///< its jumps are steps on the log scale
+  FitPoint current_;
+  FitPoint trial_;
+  FitPoint step_;  ///< its jumps are steps on the log scale
   double reach_ = 0;
   double damping_ = 0;
   NewtonSystem system_;

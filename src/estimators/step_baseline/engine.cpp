@@ -25,7 +25,7 @@ double StepEngine::partial_log_likelihood(double full, std::span<const double> e
          std::reduce(events.begin(), events.end());
 }
 
-Peak StepEngine::climb(const DesignMatrix& columns, Point start, const Steering& steering,
+Peak StepEngine::climb(const DesignMatrix& columns, FitPoint start, const Steering& steering,
                        Precision precision, Job& job) const {
   const std::unique_ptr<BaselineLikelihood> problem = likelihood(columns, steering, true, job);
   problem->start_from(std::move(start));
@@ -36,12 +36,12 @@ Peak StepEngine::climb(const DesignMatrix& columns, Point start, const Steering&
   return peak;
 }
 
-Point StepEngine::first_start(const Unpenalised& plain, bool is_penalised, Job& job) const {
+FitPoint StepEngine::first_start(const Unpenalised& plain, bool is_penalised, Job& job) const {
   if (request_.start.empty()) {
-    std::optional<Point> close = is_penalised ? std::nullopt : close_start(plain, job);
+    std::optional<FitPoint> close = is_penalised ? std::nullopt : close_start(plain, job);
     return close ? std::move(*close) : blank_start();
   }
-  Point start = blank_start();
+  FitPoint start = blank_start();
   assign_coefficients(outline().encoding,
                       parse_coefficient_values(kStart, request_.start, outline()),
                       start.coefficients);
@@ -50,9 +50,9 @@ Point StepEngine::first_start(const Unpenalised& plain, bool is_penalised, Job& 
 
 // The two predictors nearly cancel for a column that is in both, which leaves a long ridge with
 // room for more than one maximum. Large data curve it enough to need no second look.
-std::vector<Point> StepEngine::starts_along_ridges(Job& job) const {
+std::vector<FitPoint> StepEngine::starts_along_ridges(Job& job) const {
   constexpr std::size_t kMostCells = 100'000;
-  std::vector<Point> starts;
+  std::vector<FitPoint> starts;
   if (!has_second_predictor(request_.form.transformation) ||
       design().row_count() * design().coefficient_count() > kMostCells)
     return starts;
@@ -66,7 +66,7 @@ std::vector<Point> StepEngine::starts_along_ridges(Job& job) const {
     const double size = design().kernels().largest_magnitude(
         design().predictors()[latency].columns[j], design().row_count());
     for (const double shift : {-2 / size, 2 / size}) {
-      Point start = blank_start();
+      FitPoint start = blank_start();
       start.coefficients[encoding.first_coefficient(latency) + j] += shift;
       start.coefficients[encoding.first_coefficient(latency + 1) +
                          static_cast<std::size_t>(twin - seconds.begin())] += shift;
@@ -77,11 +77,11 @@ std::vector<Point> StepEngine::starts_along_ridges(Job& job) const {
 }
 
 /// Leaves `likelihood` at the best.
-NewtonResult StepEngine::try_starts(std::vector<Point> starts, NewtonResult best,
+NewtonResult StepEngine::try_starts(std::vector<FitPoint> starts, NewtonResult best,
                                     BaselineLikelihood& likelihood, Job& job) const {
   if (starts.empty()) return best;
-  Point best_point = likelihood.point();
-  for (Point& start : starts) {
+  FitPoint best_point = likelihood.point();
+  for (FitPoint& start : starts) {
     likelihood.start_from(std::move(start));
     const NewtonResult result = maximise(likelihood, settings(Precision::full), job);
     if (is_better(result, best)) {

@@ -10,8 +10,8 @@ namespace plateau {
 class StepEngine : public Engine {
  public:
   const Sample& sample() const final { return sample_; }
-  Point blank_start() const final { return start_from_plateau(overview_.steady_plateau); }
-  Peak climb(const DesignMatrix& columns, Point start, const Steering& steering,
+  FitPoint blank_start() const final { return start_from_plateau(overview_.steady_plateau); }
+  Peak climb(const DesignMatrix& columns, FitPoint start, const Steering& steering,
              Precision precision, Job& job) const final;
   Model fit(const Steering* penalty, Job& job) const final;
   Model model_at(const Peak& peak, Job& job) const final;
@@ -37,10 +37,10 @@ class StepEngine : public Engine {
   virtual std::unique_ptr<BaselineLikelihood> likelihood(const DesignMatrix& columns,
                                                          const Steering& steering, bool keep_scores,
                                                          Job& job) const = 0;
-  virtual Point start_from_plateau(double plateau) const = 0;
+  virtual FitPoint start_from_plateau(double plateau) const = 0;
 
   /// A start that is already near the maximum, if one can be had cheaply.
-  virtual std::optional<Point> close_start(const Unpenalised& /*steering*/, Job& /*job*/) const {
+  virtual std::optional<FitPoint> close_start(const Unpenalised& /*steering*/, Job& /*job*/) const {
     return std::nullopt;
   }
 
@@ -57,9 +57,9 @@ class StepEngine : public Engine {
   NewtonSettings settings(Precision precision) const {
     return {request_.max_iterations, sample_.total_weight, precision};
   }
-  Point first_start(const Unpenalised& plain, bool is_penalised, Job& job) const;
-  std::vector<Point> starts_along_ridges(Job& job) const;
-  NewtonResult try_starts(std::vector<Point> starts, NewtonResult best,
+  FitPoint first_start(const Unpenalised& plain, bool is_penalised, Job& job) const;
+  std::vector<FitPoint> starts_along_ridges(Job& job) const;
+  NewtonResult try_starts(std::vector<FitPoint> starts, NewtonResult best,
                           BaselineLikelihood& likelihood, Job& job) const;
   void report(const Peak& peak, Model& model, Job& job) const;
 

@@ -109,7 +109,7 @@ void StepLikelihood::hold_total_at_one(std::span<const double> jumps) {
   derivatives_.curvature.back() = kMaxMagnitude;
 }
 
-double StepLikelihood::evaluate(const Point& trial, double damping, NewtonSystem& system) {
+double StepLikelihood::evaluate(const FitPoint& trial, double damping, NewtonSystem& system) {
   job_->for_each(sums_.size(), [&](std::size_t index) {
     const StepChunk& chunk = data_.chunks[index];
     std::fill_n(&derivatives_.risk[chunk.steps.begin], chunk.steps.size(), 0.0);

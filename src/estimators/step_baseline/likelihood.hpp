@@ -27,9 +27,9 @@ class StepLikelihood final : public BaselineLikelihood {
   };
 
   bool move_jumps(const JumpMove& move, Buffer<double>& jumps) override;
-  double evaluate(const Point& trial, double damping, NewtonSystem& system) override;
+  double evaluate(const FitPoint& trial, double damping, NewtonSystem& system) override;
   std::optional<double> eliminate(std::span<const double> jumps, NewtonSystem& system) override;
-  double back_substitute(std::span<const double> jumps, Point& step) override {
+  double back_substitute(std::span<const double> jumps, FitPoint& step) override {
     return elimination_.back_substitute(step.coefficients, jumps, step.jumps);
   }
 

@@ -64,13 +64,13 @@ std::unique_ptr<BaselineLikelihood> SortedEngine::likelihood(const DesignMatrix&
       steering, keep_scores, job);
 }
 
-Point SortedEngine::start_from_plateau(double plateau) const {
-  Point start = start_from_kaplan_meier(request().form, risk_, outline().encoding, plateau);
+FitPoint SortedEngine::start_from_plateau(double plateau) const {
+  FitPoint start = start_from_kaplan_meier(request().form, risk_, outline().encoding, plateau);
   if (ends_in_infinite_jump()) start.jumps.pop_back();
   return start;
 }
 
-std::optional<Point> SortedEngine::close_start(const Unpenalised& steering, Job& job) const {
+std::optional<FitPoint> SortedEngine::close_start(const Unpenalised& steering, Job& job) const {
   return start_from_thinned_fit(request().form, design_, plain_outcomes(""),
                                 ends_in_infinite_jump() ? finite_risk_ : risk_, outline().encoding,
                                 steering, job);

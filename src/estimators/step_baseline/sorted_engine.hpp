@@ -19,8 +19,8 @@ class SortedEngine final : public StepEngine {
   std::unique_ptr<BaselineLikelihood> likelihood(const DesignMatrix& columns,
                                                  const Steering& steering, bool keep_scores,
                                                  Job& job) const override;
-  Point start_from_plateau(double plateau) const override;
-  std::optional<Point> close_start(const Unpenalised& steering, Job& job) const override;
+  FitPoint start_from_plateau(double plateau) const override;
+  std::optional<FitPoint> close_start(const Unpenalised& steering, Job& job) const override;
   std::vector<StepBaseline> blank_baselines() const override;
   void describe(const Peak& peak, Model& model, Job& job) const override;
 

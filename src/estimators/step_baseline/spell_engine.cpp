@@ -130,7 +130,7 @@ std::unique_ptr<BaselineLikelihood> SpellEngine::likelihood(const DesignMatrix& 
                                            job);
 }
 
-Point SpellEngine::start_from_plateau(double plateau) const {
+FitPoint SpellEngine::start_from_plateau(double plateau) const {
   const double share =
       outline().has_cure()
           ? std::min(1.0, (plateau + 1e-3) / (paths_.pooled.steady_plateau() + 1e-3))

@@ -152,7 +152,7 @@ void SpellLikelihood::add_rows(NewtonSystem& system) {
   });
 }
 
-double SpellLikelihood::evaluate(const Point& trial, double damping, NewtonSystem& system) {
+double SpellLikelihood::evaluate(const FitPoint& trial, double damping, NewtonSystem& system) {
   system = NewtonSystem(trial.coefficients.size());
   double value = find_hazards(trial.coefficients);
   // Doubt about cure status makes an entry more concave, not less, so it is never damped.
@@ -283,7 +283,7 @@ std::optional<double> SpellLikelihood::eliminate(std::span<const double> /*jumps
   return taken(size, size);
 }
 
-double SpellLikelihood::back_substitute(std::span<const double> jumps, Point& step) {
+double SpellLikelihood::back_substitute(std::span<const double> jumps, FitPoint& step) {
   const std::span<double> change = solutions_.column(step.coefficients.size());
   for (std::size_t j = 0; j < step.coefficients.size(); ++j)
     add_scaled(change, -step.coefficients[j], solutions_.column(j));

@@ -23,9 +23,9 @@ class SpellLikelihood final : public BaselineLikelihood {
 
  private:
   bool move_jumps(const JumpMove& move, Buffer<double>& jumps) override;
-  double evaluate(const Point& trial, double damping, NewtonSystem& system) override;
+  double evaluate(const FitPoint& trial, double damping, NewtonSystem& system) override;
   std::optional<double> eliminate(std::span<const double> jumps, NewtonSystem& system) override;
-  double back_substitute(std::span<const double> jumps, Point& step) override;
+  double back_substitute(std::span<const double> jumps, FitPoint& step) override;
 
   std::size_t latency() const { return form_.has_cure() ? 1 : 0; }
 

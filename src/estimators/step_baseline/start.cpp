@@ -51,8 +51,8 @@ std::vector<double> blank_coefficients(const StepForm& form, const Encoding& enc
   return coefficients;
 }
 
-Point start_from_kaplan_meier(const StepForm& form, const RiskTable& risk, const Encoding& encoding,
-                              double plateau) {
+FitPoint start_from_kaplan_meier(const StepForm& form, const RiskTable& risk,
+                                 const Encoding& encoding, double plateau) {
   const bool is_mixture = form.structure == Structure::mixture;
   Buffer<double> jumps =
       mixture_hazards(risk, is_mixture ? std::clamp(plateau, 0.02, 1 - 1e-12) : 0, plateau);
@@ -68,10 +68,10 @@ Point start_from_kaplan_meier(const StepForm& form, const RiskTable& risk, const
   return {blank_coefficients(form, encoding, plateau), std::move(jumps)};
 }
 
-std::optional<Point> start_from_thinned_fit(const StepForm& form, const DesignMatrix& design,
-                                            const OrderedOutcomes& rows, const RiskTable& risk,
-                                            const Encoding& encoding, const Unpenalised& steering,
-                                            Job& job) {
+std::optional<FitPoint> start_from_thinned_fit(const StepForm& form, const DesignMatrix& design,
+                                               const OrderedOutcomes& rows, const RiskTable& risk,
+                                               const Encoding& encoding,
+                                               const Unpenalised& steering, Job& job) {
   std::optional<ThinnedRows> kept = thin(design, rows.event);
   if (!kept) return std::nullopt;
   const DesignMatrix few(design, kept->rows, std::move(kept->weights), job);
@@ -88,8 +88,8 @@ std::optional<Point> start_from_thinned_fit(const StepForm& form, const DesignMa
   if (!result.converged) return std::nullopt;
 
   // A jump is its events over a risk sum, and the risk sum changes slowly: borrow the thinned one.
-  const Point& found = likelihood.point();
-  Point start{found.coefficients, Buffer<double>(risk.size())};
+  const FitPoint& found = likelihood.point();
+  FitPoint start{found.coefficients, Buffer<double>(risk.size())};
   std::size_t nearest = 0;
   for (std::size_t k = 0; k < start.jumps.size(); ++k) {
     while (nearest + 1 < steps.size() && steps.time[nearest + 1] <= risk.time[k]) ++nearest;

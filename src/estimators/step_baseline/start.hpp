@@ -9,14 +9,14 @@ namespace plateau {
 std::vector<double> blank_coefficients(const StepForm& form, const Encoding& encoding, double cure);
 
 /// The same, with a baseline that matches the part of the Kaplan-Meier curve above `plateau`.
-Point start_from_kaplan_meier(const StepForm& form, const RiskTable& risk, const Encoding& encoding,
-                              double plateau);
+FitPoint start_from_kaplan_meier(const StepForm& form, const RiskTable& risk,
+                                 const Encoding& encoding, double plateau);
 
 /// For large data: the fit to a thinned sample, which leaves only a few passes over all the rows.
 /// Nothing if the data are too few for that, or if the thinned fit has no clear maximum.
-std::optional<Point> start_from_thinned_fit(const StepForm& form, const DesignMatrix& design,
-                                            const OrderedOutcomes& rows, const RiskTable& risk,
-                                            const Encoding& encoding, const Unpenalised& steering,
-                                            Job& job);
+std::optional<FitPoint> start_from_thinned_fit(const StepForm& form, const DesignMatrix& design,
+                                               const OrderedOutcomes& rows, const RiskTable& risk,
+                                               const Encoding& encoding,
+                                               const Unpenalised& steering, Job& job);
 
 }  // namespace plateau
