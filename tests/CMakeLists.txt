@@ -50,3 +50,7 @@ add_subdirectory(bindings)
 
 add_executable(plateau_timer bench/timer.cpp)
 target_link_libraries(plateau_timer PRIVATE plateau)
+
+add_executable(plateau_study study/study.cpp)
+target_link_libraries(plateau_study PRIVATE plateau)
+target_include_directories(plateau_study PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -8,6 +8,7 @@
 #include "estimators/fit.hpp"
 #include "estimators/fit_report.hpp"
 #include "estimators/kernel/fit.hpp"
+#include "estimators/learnt/incidence.hpp"
 #include "estimators/parametric/fit.hpp"
 #include "estimators/parametric/setup.hpp"
 #include "estimators/penalised/selection.hpp"
@@ -38,7 +39,7 @@ constexpr std::array kOptions{
     &kIncidence, &kLatency, &kReference, &kStructure, &kLink, &kLatencyModel,
     &kStrata, &kTies, &kTail, &kIncidenceRow,
     &kAncillary, &kTimeVarying, &kDf, &kKnots, &kOddsRate, &kFixed, &kStart, &kProfile, &kSampleSize,
-    &kIncidenceModel, &kMethod, &kPenalty,
+    &kIncidenceModel, &kProducts, &kMethod, &kPenalty,
     &kIncidenceLambda, &kLatencyLambda, &kPathLength, &kTuning, &kTuningFolds, &kLassoShare, &kUnpenalised,
     &kBandwidth, &kBandwidthAt, &kBandwidthRule, &kAllowPatientData,
     &kExternal, &kExternalSize, &kTrustExternal,

@@ -42,6 +42,9 @@ class Engine {
   /// right-censored ones.
   virtual OrderedOutcomes plain_outcomes(std::string_view user) const = 0;
 
+  /// The table's row for each of the design's. Empty unless they match one to one.
+  virtual std::span<const uint32_t> table_rows() const { return {}; }
+
   /// By row, what counts towards a predictor's spread. Predictor 0 of a cure model counts patients.
   virtual std::span<const double> unit_weights(std::size_t /*predictor*/) const {
     return design().weights();

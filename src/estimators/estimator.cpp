@@ -7,6 +7,20 @@
 
 namespace plateau {
 
+namespace {
+
+/// A learner gives the log odds of being uncured or, in a non-mixture, the log of theta.
+void prepare_for_learner(OptionReader& options, DesignSpec& incidence, Model& model) {
+  const Link link = model.structure == Structure::nonmixture ? Link::cloglog : Link::logit;
+  if (options.is_set(kLink) && model.link != link)
+    fail(Fault::option, "Option link does not apply to incidence_model ",
+         options.text(kIncidenceModel), ". Leave it out.");
+  model.link = link;
+  incidence.as_features = true;
+}
+
+}  // namespace
+
 SampleSpec read_common_options(OptionReader& options, Model& model, const Refit& refit) {
   SampleSpec spec{OutcomeSpec::read(options), {}, std::string(options.text(kReference))};
   spec.refit = refit;
@@ -16,6 +30,8 @@ SampleSpec read_common_options(OptionReader& options, Model& model, const Refit&
   if (model.has_cure()) {
     model.link = options.choice<Link>(kLink);
     spec.designs.push_back({std::string(kIncidence.name), std::string(incidence)});
+    if (is_learner(options.text(kIncidenceModel)))
+      prepare_for_learner(options, spec.designs[0], model);
   } else if (incidence != kIncidence.default_value) {
     fail(Fault::option,
          "Option incidence does not apply with structure none, in which nobody is "
@@ -29,9 +45,26 @@ SampleSpec read_common_options(OptionReader& options, Model& model, const Refit&
   OptionValues& settings = model.report.settings;
   settings = options.options().values;
   settings.erase(std::string(kThreads.name));
+  if (model.link != Link::logit)
+    settings[std::string(kLink.name)] = kLinkNames[static_cast<std::size_t>(model.link)];
   // A path says nothing about the model.
   for (const Option* option : {&kLifeTable, &kExternal}) settings.erase(std::string(option->name));
   return spec;
+}
+
+void share_one_formula(OptionReader& options, std::string_view user, SampleSpec& spec,
+                       Model& model) {
+  const std::string formula =
+      spec.designs[options.is_set(kIncidence) ? 0 : spec.designs.size() - 1].formula;
+  if (options.is_set(kLatency) && trim(spec.designs.back().formula) != trim(formula)) {
+    fail(Fault::option,
+         "Option latency must be left out, or be the same as option incidence, with ", user,
+         ": the same covariates act on both parts.");
+  }
+  for (DesignSpec& design : spec.designs) {
+    model.report.settings[design.name] = design.formula = formula;
+    design.as_features = true;
+  }
 }
 
 void refuse_what_needs_a_distribution(const Model& model, const OptionReader& options) {

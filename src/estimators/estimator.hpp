@@ -20,6 +20,10 @@ inline constexpr Option kLatency{
 /// Sets the model's structure, link and settings. The last design returned is the latency.
 SampleSpec read_common_options(OptionReader& options, Model& model, const Refit& refit);
 
+/// For a model whose two parts see the same covariates, with no coefficients.
+void share_one_formula(OptionReader& options, std::string_view user, SampleSpec& spec,
+                       Model& model);
+
 /// For a model with no parametric latency: refuses the identity link, and clusters without a
 /// bootstrap.
 void refuse_what_needs_a_distribution(const Model& model, const OptionReader& options);

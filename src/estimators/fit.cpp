@@ -5,6 +5,8 @@
 #include "estimators/external/borrowing.hpp"
 #include "estimators/kernel/fit.hpp"
 #include "estimators/kernel/presmoothing.hpp"
+#include "estimators/learnt/incidence.hpp"
+#include "estimators/learnt/neural.hpp"
 #include "estimators/parametric/fit.hpp"
 #include "estimators/parametric/specify.hpp"
 #include "estimators/penalised/firth.hpp"
@@ -21,8 +23,14 @@ namespace {
 Model estimate(const Table& data, OptionReader& options, Job& job, const Refit& refit) {
   if (options.text(kIncidenceModel) == "kernel") return fit_kernel(data, options, job, refit);
   const std::string_view latency = options.text(kLatencyModel);
+  if (latency.starts_with("aft_") && is_learner(options.text(kIncidenceModel)))
+    fail(Fault::option, "Option incidence_model must be linear with latency_model ", latency, ".");
   if (latency.starts_with("aft_"))
     return fit_accelerated(latency == "aft_rank", data, options, job, refit);
+  if (latency == "network" || latency == "disentangled")
+    return fit_neural(latency == "disentangled", data, options, job, refit);
+  if (is_learner(options.text(kIncidenceModel)))
+    return fit_learnt_incidence(data, options, job, refit);
   if (options.is_set(kMethod)) return fit_presmoothed(data, options, job, refit);
   const auto penalty = options.choice<Penalty>(kPenalty);
   if (penalty == Penalty::firth) return fit_firth(data, options, job, refit);

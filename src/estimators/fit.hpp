@@ -14,11 +14,10 @@ namespace plateau {
 
 /// Cox's, the families, and then the others that leave the baseline to the data.
 inline constexpr auto kLatencyModelNames = [] {
-  std::array<std::string_view, kFamilyNames.size() + kTransformationNames.size() + 2> names{"cox"};
+  std::array<std::string_view, kFamilyNames.size() + kTransformationNames.size() + 4> names{"cox"};
   auto* next = std::ranges::copy(kFamilyNames, names.data() + 1).out;
   next = std::copy(kTransformationNames.begin() + 1, kTransformationNames.end(), next);
-  next[0] = "aft_rank";
-  next[1] = "aft_kernel";
+  std::ranges::copy(std::array{"aft_rank", "aft_kernel", "network", "disentangled"}, next);
   return names;
 }();
 
@@ -33,14 +32,20 @@ inline constexpr Option kLatencyModel{
     .choices = kLatencyModelNames,
     .help = "The form of the time to the event among the uncured."};
 
-inline constexpr std::array<std::string_view, 2> kIncidenceModelNames{"linear", "kernel"};
-inline constexpr Option kIncidenceModel{.name = "incidence_model",
-                                        .type = OptionType::choice,
-                                        .default_value = "linear",
-                                        .choices = kIncidenceModelNames,
-                                        .help =
-                                            "The form of the incidence predictor. kernel estimates "
-                                            "both parts from one covariate, with no model."};
+inline constexpr std::array<std::string_view, 8> kIncidenceModelNames{
+    "linear", "kernel", "spline", "tree", "forest", "boosting", "svm", "network"};
+
+inline bool is_learner(std::string_view incidence_model) {
+  return incidence_model != "linear" && incidence_model != "kernel";
+}
+inline constexpr Option kIncidenceModel{
+    .name = "incidence_model",
+    .type = OptionType::choice,
+    .default_value = "linear",
+    .choices = kIncidenceModelNames,
+    .help =
+        "The form of the incidence predictor. kernel estimates "
+        "both parts from one covariate, with no model; the rest after linear are learners."};
 
 inline constexpr std::array<std::string_view, 3> kMethodNames{"mle", "presmoothing", "two_step"};
 inline constexpr Option kMethod{.name = "method",

@@ -6,12 +6,13 @@
 
 namespace plateau {
 
-inline constexpr Option kVariables{.name = "variables",
-                                   .calls = kAnalyseCall,
-                                   .help =
-                                       "For cohort, screening and covariate_test: comma-separated "
-                                       "columns, or factor(column). Otherwise those of "
-                                       "the model, or all but the outcome's."};
+inline constexpr Option kVariables{
+    .name = "variables",
+    .calls = kAnalyseCall,
+    .help =
+        "For cohort, screening, covariate_test and partial_dependence: comma-separated "
+        "columns, or factor(column). Otherwise those of "
+        "the model, or all but the outcome's."};
 
 /// Each vector of figures has the whole cohort first, then any groups.
 struct Characteristic {

@@ -17,9 +17,10 @@ namespace {
 Model fit_cox(Analysis& analysis) {
   const Model& model = analysis.model();
   Encoding encoding = model.encoding;
-  if (model.surface || !model.setting(kStrata).empty())
+  if (!model.has_latency_terms() || !model.setting(kStrata).empty())
     fail(Fault::option,
-         "Proportional hazards cannot be tested in a kernel model, or with option strata.");
+         "Proportional hazards cannot be tested in a kernel or neural latency, or with option "
+         "strata.");
   encoding.designs.resize(model.latency_design() + 1);
   std::size_t index = 0;
   for (Design& design : encoding.designs) {

@@ -37,8 +37,7 @@ const Quantity& choose_quantity(const Model& model, OptionReader& options) {
     fail(Fault::option, "Quantity ", name,
          " needs a parametric or spline latency_model, but this model's curve moves in steps.");
   }
-  if (name == "latency_predictor" &&
-      model.encoding.designs[model.latency_design()].spec.as_features)
+  if (name == "latency_predictor" && !model.has_latency_terms())
     fail(Fault::option,
          "Quantity latency_predictor needs a latency with coefficients. Use uncured_survival.");
   if (quantity.history == History::outcome && model.has_start_stop_rows()) {

@@ -58,6 +58,11 @@ struct Model {
   /// Whether a penalty chose its columns.
   bool is_selected() const { return report.tables.contains("path"); }
 
+  bool is_learnt() const { return report.statistics.find("held_out_loglik") != nullptr; }
+
+  /// Whether the latency has a predictor with coefficients.
+  bool has_latency_terms() const { return !encoding.designs[latency_design()].spec.as_features; }
+
   bool has_start_stop_rows() const {
     return report.statistics.first_number("subjects") < report.statistics.first_number("n");
   }

@@ -9,6 +9,8 @@
 #include "model/ensemble.hpp"
 #include "model/json.hpp"
 #include "model/kernel_curves.hpp"
+#include "model/learnt_surface.hpp"
+#include "model/neural_curves.hpp"
 #include "model/parametric_latency.hpp"
 #include "model/step_latency.hpp"
 
@@ -160,6 +162,8 @@ void load_latency(const Document& saved, Model& model) {
     model.latency = AcceleratedLatency::load(saved, model);
   } else if (kind == "kernel") {
     KernelCurves::load(saved, model);
+  } else if (kind == "networks") {
+    NeuralCurves::load(saved, model);
   } else {
     require_sound(kind == "steps", "its latency is not known");
     model.latency = StepLatency::load(saved, model);
@@ -168,9 +172,12 @@ void load_latency(const Document& saved, Model& model) {
 
 /// What a prediction needs.
 Fields save_curves(const Model& model) {
-  return {{"encoding", save_encoding(model.encoding)},
-          {"coefficients", Document::of_numbers(model.coefficients)},
-          {"latency", model.latency->save()}};
+  Fields fields{{"encoding", save_encoding(model.encoding)},
+                {"coefficients", Document::of_numbers(model.coefficients)},
+                {"latency", model.latency->save()}};
+  if (auto surface = model.surface ? model.surface->save_apart() : std::nullopt)
+    fields["learner"] = std::move(*surface);
+  return fields;
 }
 
 void load_curves(const Document& saved, Model& model) {
@@ -180,6 +187,8 @@ void load_curves(const Document& saved, Model& model) {
                           ? load_uncertainty(saved["uncertainty"], model.coefficients.size())
                           : Uncertainty::unknown();
   load_latency(saved["latency"], model);
+  if (saved.has("learner"))
+    model.surface = LearntSurface::load(saved["learner"], model.encoding.designs[0]);
 }
 
 void load_ensemble(const Document& saved, Model& model) {
@@ -233,7 +242,9 @@ void check_header(const Document& file) {
 }  // namespace
 
 std::string save_model(const Model& model) {
-  if (model.latency->holds_patients() && model.setting(kAllowPatientData) != "true") {
+  const bool holds_patients =
+      model.latency->holds_patients() || (model.surface && model.surface->holds_patients());
+  if (holds_patients && model.setting(kAllowPatientData) != "true") {
     fail(Fault::option,
          "This model predicts from its patients' rows, so a saved copy would hold them. If that is "
          "acceptable, fit it with option allow_patient_data true.");

@@ -13,7 +13,7 @@ inline constexpr Option kAllowPatientData{.name = "allow_patient_data",
                                           .default_value = "false",
                                           .help =
                                               "Let a model be saved even if the file would hold "
-                                              "patients' rows, as a kernel model's does."};
+                                              "patients' rows, as those of kernel and svm do."};
 
 std::string save_model(const Model& model);
 Model load_model(std::string_view text);

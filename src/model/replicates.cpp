@@ -164,6 +164,7 @@ std::vector<Heading> replicate_headings(const Model& model) {
 
 double model_check(const Model& model) {
   double check = model.report.statistics.first_number("loglik");
+  if (std::isnan(check)) check = model.report.statistics.first_number("held_out_loglik");
   if (std::isnan(check)) check = model.report.cure_fraction.first_number("estimate");
   if (std::isnan(check)) check = 0;
   for (std::size_t j = 0; j < model.coefficients.size(); ++j)

@@ -1,7 +1,10 @@
 // An incidence predictor that is not a sum of coefficients.
 #pragma once
 
+#include <optional>
+
 #include "model/uncertainty.hpp"
+#include "support/document.hpp"
 
 namespace plateau {
 
@@ -18,6 +21,12 @@ class Surface {
   /// Adds the error of `derivative` times the value, if the model knows it without an ensemble.
   virtual void add_slopes(const double* /*inputs*/, double /*derivative*/, Gradient& /*gradient*/,
                           const BaselineNoise& /*noise*/) const {}
+
+  /// Whether saving it would write down patients' rows.
+  virtual bool holds_patients() const { return false; }
+
+  /// Nothing if it is saved as part of the latency.
+  virtual std::optional<Document> save_apart() const { return std::nullopt; }
 };
 
 }  // namespace plateau

@@ -56,12 +56,38 @@ bool add_cross_with_blas(const Block& x, const double* weights, const Block& y, 
   return true;
 }
 
+void add_product(MatrixView left, MatrixView right, ProductSizes sizes, double* out,
+                 std::size_t out_stride) {
+  const auto rows = static_cast<int>(sizes.rows);
+  const auto depth = static_cast<int>(sizes.depth);
+  const auto columns = static_cast<int>(sizes.columns);
+  const auto left_stride = static_cast<int>(left.stride);
+  const auto right_stride = static_cast<int>(right.stride);
+  const auto stride = static_cast<int>(out_stride);
+  const double one = 1;
+  dgemm_(left.transposed ? "T" : "N", right.transposed ? "T" : "N", &rows, &columns, &depth, &one,
+         left.data, &left_stride, right.data, &right_stride, &one, out, &stride);
+}
+
 }  // namespace plateau
 
 #else
 
 bool plateau::add_cross_with_blas(const Block&, const double*, const Block&, Corner) {
   return false;
+}
+
+void plateau::add_product(MatrixView left, MatrixView right, ProductSizes sizes, double* out,
+                          std::size_t out_stride) {
+  const auto entry = [](MatrixView view, std::size_t i, std::size_t j) {
+    return view.transposed ? view.data[j + i * view.stride] : view.data[i + j * view.stride];
+  };
+  for (std::size_t j = 0; j < sizes.columns; ++j) {
+    for (std::size_t k = 0; k < sizes.depth; ++k) {
+      for (std::size_t i = 0; i < sizes.rows; ++i)
+        out[i + j * out_stride] += entry(left, i, k) * entry(right, k, j);
+    }
+  }
 }
 
 #endif

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "numerics/triangular.hpp"
+
 namespace plateau {
 namespace {
 
@@ -135,6 +137,16 @@ bool solve_definite(const Matrix& matrix, std::span<double> x) {
   Eigen::Map<VectorXd> vector(x.data(), as_index(x.size()));
   vector = factor.solve(VectorXd(vector));
   return true;
+}
+
+Matrix generalised_inverse(const Matrix& symmetric) {
+  const Matrix root = cholesky_factor(symmetric);
+  Matrix inverse = Matrix::identity(root.rows());
+  for (std::size_t j = 0; j < root.rows(); ++j) {
+    forward_solve(root, inverse.column(j));
+    backward_solve(root, inverse.column(j));
+  }
+  return inverse;
 }
 
 Matrix product(const Matrix& left, const Matrix& right) {

@@ -68,6 +68,15 @@ Matrix cholesky_factor(const Matrix& matrix);
 /// triangle.
 bool solve_definite(const Matrix& matrix, std::span<double> x);
 
+/// The inverse, over the entries that the earlier ones do not determine. Reads the lower triangle.
+Matrix generalised_inverse(const Matrix& symmetric);
+
+inline std::vector<double> multiplied(const Matrix& matrix, std::span<const double> vector) {
+  std::vector<double> result(matrix.rows());
+  for (std::size_t j = 0; j < vector.size(); ++j) add_scaled(result, vector[j], matrix.column(j));
+  return result;
+}
+
 Matrix product(const Matrix& left, const Matrix& right);
 Matrix transposed(const Matrix& matrix);
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
+#include <utility>
 
 #include "support/random.hpp"
 
@@ -14,5 +16,11 @@ inline std::size_t draw_index(RandomStream& random, std::size_t count) {
 
 /// In time proportional to log(trials).
 double draw_binomial(RandomStream& random, double trials, double probability);
+
+template <class Value>
+void shuffle(std::span<Value> values, RandomStream& random) {
+  for (std::size_t i = values.size(); i > 1; --i)
+    std::swap(values[i - 1], values[draw_index(random, i)]);
+}
 
 }  // namespace plateau

@@ -5,6 +5,7 @@
 #include "evaluation/covariate_test.hpp"
 #include "evaluation/description.hpp"
 #include "evaluation/diagnostics.hpp"
+#include "evaluation/interpretation.hpp"
 #include "evaluation/prediction_curves.hpp"
 #include "evaluation/proportional_hazards.hpp"
 #include "evaluation/screening.hpp"
@@ -61,6 +62,9 @@ constexpr std::array kAnalyses{
     Entry{"residuals", residuals},
     Entry{"cox_snell", cox_snell_curve, draw_cox_snell},
     Entry{"proportional_hazards", proportional_hazards_test},
+    Entry{"importance", importance, draw_importance},
+    Entry{"partial_dependence", partial_dependence, draw_partial_dependence},
+    Entry{"tree", tree_table, draw_tree},
     Entry{"nomogram", nomogram, draw_nomogram},
     Entry{"trial_design", trial_design}};
 

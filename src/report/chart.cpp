@@ -22,7 +22,9 @@ constexpr double kSwatch = 26;
 class Painter {
  public:
   explicit Painter(const Chart& chart)
-      : chart_(&chart), x_ticks_(round_ticks(0, chart.x_end, kAxisSteps)) {}
+      : chart_(&chart),
+        x_ticks_(chart.x_names.empty() ? round_ticks(chart.x_start, chart.x_end, kAxisSteps)
+                                       : std::vector<double>()) {}
 
   std::string paint() {
     paint_axes();
@@ -33,21 +35,28 @@ class Painter {
 
  private:
   Point place(double x, double y) const {
-    return {kLeft + (kRight - kLeft) * std::clamp(x / chart_->x_end, 0.0, 1.0),
-            kBottom - (kBottom - kTop) * std::clamp(y / chart_->y_end, 0.0, 1.0)};
+    return {
+        kLeft + (kRight - kLeft) *
+                    std::clamp((x - chart_->x_start) / (chart_->x_end - chart_->x_start), 0.0, 1.0),
+        kBottom - (kBottom - kTop) * std::clamp(y / chart_->y_end, 0.0, 1.0)};
   }
 
   void paint_axes() {
     const Stroke grid{"#e4e4e4"};
     for (const double y : round_ticks(0, chart_->y_end, 6)) {
-      svg_.line(place(0, y), place(chart_->x_end, y), grid);
+      svg_.line(place(chart_->x_start, y), place(chart_->x_end, y), grid);
       svg_.text({kLeft - 7, place(0, y).y + 4}, format_rounded(y, 4), {Anchor::end, kLeft - 32});
     }
     for (const double x : x_ticks_) {
       svg_.line(place(x, 0), {place(x, 0).x, kBottom + 5});
       svg_.text({place(x, 0).x, kBottom + 19}, format_rounded(x, 4), {Anchor::middle, 70});
     }
-    svg_.path(std::array{place(0, chart_->y_end), place(0, 0), place(chart_->x_end, 0)}, {});
+    for (std::size_t k = 0; k < chart_->x_names.size(); ++k)
+      svg_.text({place(static_cast<double>(k) + 0.5, 0).x, kBottom + 19}, chart_->x_names[k],
+                {Anchor::middle, (kRight - kLeft) / chart_->x_end - 4});
+    svg_.path(std::array{place(chart_->x_start, chart_->y_end), place(chart_->x_start, 0),
+                         place(chart_->x_end, 0)},
+              {});
     const double shorter = std::min(chart_->x_end, chart_->y_end);
     if (chart_->has_diagonal) svg_.line(place(0, 0), place(shorter, shorter), {"#888", 1, "4 4"});
     svg_.text({(kLeft + kRight) / 2, kBottom + 40}, chart_->x_label,

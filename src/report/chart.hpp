@@ -29,11 +29,13 @@ struct Chart {
   std::string title;
   std::string x_label;
   std::string y_label;
-  double x_end = 1;  ///< both axes start at 0
+  double x_end = 1;
   double y_end = 1;
   bool has_diagonal = false;
   std::vector<Series> series = {};
   std::vector<KeyEntry> key = {};
+  double x_start = 0;
+  std::vector<std::string> x_names = {};  ///< in place of numbers: one for each unit of the x axis
 };
 
 std::string draw_chart(const Chart& chart);

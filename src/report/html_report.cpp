@@ -5,6 +5,7 @@
 #include "estimators/fit.hpp"
 #include "evaluation/cohort.hpp"
 #include "evaluation/description.hpp"
+#include "evaluation/interpretation.hpp"
 #include "evaluation/validation.hpp"
 #include "model/replicates.hpp"
 #include "report/analyses.hpp"
@@ -20,6 +21,7 @@ namespace {
 
 constexpr std::size_t kMostDefaultGroups = 4;
 constexpr double kSmallP = 0.05;
+constexpr std::size_t kMostDependencePlots = 4;
 
 /// Some of a table's columns, under headings for people. A column of empty notes is left out.
 Table shown(const Table& table,
@@ -86,9 +88,9 @@ class Report {
   explicit Report(Analysis& analysis) : analysis_(&analysis) {}
 
   std::string write() {
-    constexpr std::array kSections{&Report::summary, &Report::patients, &Report::follow_up,
-                                   &Report::effects, &Report::fit,      &Report::accuracy,
-                                   &Report::nomogram};
+    constexpr std::array kSections{&Report::summary,  &Report::patients, &Report::follow_up,
+                                   &Report::learnt,   &Report::effects,  &Report::fit,
+                                   &Report::accuracy, &Report::nomogram};
     for (const Warning& warning : analysis_->model().report.warnings)
       warnings_.push_back(warning.message);
     for (std::size_t k = 0; k < kSections.size(); ++k) {
@@ -226,6 +228,28 @@ class Report {
     });
   }
 
+  void learnt() {
+    const Model& model = analysis_->model();
+    if (!model.is_learnt()) return;
+    page_.heading("What was learnt");
+    if (model.report.tables.contains("tree"))
+      figure("tree", "Follow the conditions that hold, down to a line in bold.");
+    attempt([&] {
+      const Table ranks = table("importance");
+      page_.figure(draw_importance(ranks, *analysis_),
+                   "How far the chance of cure, and the survival of the uncured, move when one "
+                   "covariate is shuffled among the patients.");
+      for (std::size_t row = 0; row < std::min(ranks.row_count(), kMostDependencePlots); ++row) {
+        if (!(ranks.at("whether", "the report").numbers[row] > 0.01)) break;
+        const std::size_t input =
+            find_input(model, ranks.at("variable", "the report").cell_text(row));
+        page_.figure(draw_partial_dependence(dependence_on({&input, 1}, *analysis_), *analysis_),
+                     "The mean chance of cure, were everyone given this value. It shows "
+                     "association, not cause.");
+      }
+    });
+  }
+
   static std::string_view about_intervals(const Model& model) {
     if (model.is_selected())
       return "Only the selected terms are shown. They are shrunk, and have no intervals.";
@@ -248,13 +272,14 @@ class Report {
                scale.ends_with(" ratio") ? concat("a", scale[4] == 'o' ? "n" : "", scale.substr(3))
                                          : "a ratio",
                model.latency->more_is_later() ? " below 1" : " above 1");
-    page_.paragraph(
-        concat(model.has_cure() ? concat(incidence, " means that cure is less likely. ") : "",
-               latency, " means that the event comes sooner. ",
-               model.report.tables.empty()
-                   ? "Univariable figures have that variable alone in the model, on the same rows. "
-                   : "",
-               about_intervals(model)));
+    page_.paragraph(concat(
+        model.has_cure() && !model.surface ? concat(incidence, " means that cure is less likely. ")
+                                           : "",
+        latency, " means that the event comes sooner. ",
+        model.report.tables.empty()
+            ? "Univariable figures have that variable alone in the model, on the same rows. "
+            : "",
+        about_intervals(model)));
     attempt([&] { page_.table(table("effects_table"), 2); });
     figure("forest",
            "The multivariable effects. A line that crosses the dashed one is compatible with no "
@@ -346,6 +371,7 @@ class Report {
   }
 
   void nomogram() {
+    if (analysis_->model().is_learnt()) return;
     page_.heading("Nomogram");
     figure("nomogram",
            "The chance of being event-free at a time is the chance of cure, plus the chance of not "

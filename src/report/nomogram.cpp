@@ -254,9 +254,10 @@ void write_part(std::string_view part, const Scoring& scoring, const std::vector
 }
 
 void check_suits(const Model& model) {
-  if (model.surface)
-    fail(Fault::option, "A nomogram adds up effects, but incidence_model ",
-         model.setting(kIncidenceModel), " has none to add.");
+  if (model.surface || !model.has_latency_terms())
+    fail(Fault::option,
+         "A nomogram adds up effects, but a kernel or learnt model has none to add. See "
+         "partial_dependence.");
   if (model.structure == Structure::nonmixture) {
     fail(Fault::option,
          "A nomogram needs structure mixture or none. In a non-mixture model the survival of the "

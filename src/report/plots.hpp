@@ -13,4 +13,7 @@ Drawing draw_kaplan_meier, draw_cumulative_incidence, draw_fit, draw_diagonal, d
 /// In forest.cpp.
 Drawing draw_forest;
 
+/// In interpretation_plots.cpp.
+Drawing draw_importance, draw_partial_dependence, draw_tree;
+
 }  // namespace plateau

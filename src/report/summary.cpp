@@ -9,6 +9,7 @@
 #include "estimators/step_baseline/request.hpp"
 #include "report/model_tables.hpp"
 #include "report/wording.hpp"
+#include "table/row_writer.hpp"
 #include "table/table_writer.hpp"
 
 namespace plateau {
@@ -31,9 +32,14 @@ std::string wrapped(std::string_view text) {
 }
 
 std::string description(const Model& model) {
-  if (model.surface) return "kernel estimates of both parts";
-  std::string text = concat(model.has_cure() ? concat(model.setting(kLink), " incidence, ") : "",
-                            model.setting(kLatencyModel), " latency");
+  if (model.setting(kIncidenceModel) == "kernel") return "kernel estimates of both parts";
+  if (!model.has_latency_terms())
+    return concat("neural, latency_model ", model.setting(kLatencyModel));
+  std::string text =
+      concat(model.has_cure()
+                 ? concat(model.setting(model.surface ? kIncidenceModel : kLink), " incidence, ")
+                 : "",
+             model.setting(kLatencyModel), " latency");
   if (const Column* ties = model.report.statistics.find("ties"))
     text += ties->label(0) == "efron" ? ", Efron ties" : ", Breslow ties";
   if (const Column* tail = model.report.statistics.find("tail");
@@ -44,6 +50,17 @@ std::string description(const Model& model) {
       text += printable(concat(", ", option->name, " ", model.setting(*option)));
   }
   return text;
+}
+
+std::string held_out_line(const Model& model) {
+  const Table& statistics = model.report.statistics;
+  return concat(
+      "On held-out rows: log-likelihood ", hundredths(statistics.first_number("held_out_loglik")),
+      " (", hundredths(statistics.first_number("constant_loglik")), " with nothing learnt)",
+      model.has_cure() ? concat(", AUC for cure status ",
+                                format_rounded(statistics.first_number("held_out_auc"), 3))
+                       : "",
+      "\n");
 }
 
 std::string heading(const Model& model) {
@@ -69,7 +86,9 @@ std::string heading(const Model& model) {
   if (statistic("weighted_n") != statistic("n")) {
     text += concat(", total weight ", format_rounded(statistic("weighted_n"), 6));
   }
-  if (model.surface) return text + '\n';
+  if (model.is_learnt() && statistic("converged") != 0)
+    return concat(text, "\n", held_out_line(model));
+  if (!model.has_latency_terms()) return text + '\n';
   text +=
       concat("; ", statistic("converged") != 0 ? "converged" : "NOT CONVERGED",
              model.is_selected() ? "" : concat(" after ", statistic("iterations"), " steps"), "\n");
@@ -98,6 +117,19 @@ std::string cure_lines(const Model& model) {
   if (std::isnan(cure("kaplan_meier"))) return text;
   return concat(text, "Kaplan-Meier survival at the end of follow-up (time ",
                 format_rounded(model.follow_up, 4), "): ", percent(cure("kaplan_meier")), "\n");
+}
+
+Table leaves_of(const Table& tree) {
+  const auto column = [&](std::string_view name) -> const Column& {
+    return tree.at(name, "the summary");
+  };
+  RowWriter leaves({"n", "cure", words("rule")});
+  for (std::size_t row = 0; row < tree.row_count(); ++row) {
+    if (column("leaf").numbers[row] != 0)
+      leaves.add(
+          {column("n").numbers[row], column("cure").numbers[row], column("rule").cell_text(row)});
+  }
+  return leaves.finish();
 }
 
 /// One part's coefficients. Where they are log ratios, the limits shown are those of the ratio.
@@ -173,10 +205,13 @@ std::string text_summary(const Model& model) {
                          : "Latency: time to the event");
   text += part_lines(model, coefficients, "baseline", "The distribution's other parameters");
   for (const auto& [name, title] : {std::pair("external", "External survival probabilities"),
-                                    std::pair("bandwidths", "Cure probability by the covariate")}) {
+                                    std::pair("bandwidths", "Cure probability by the covariate"),
+                                    std::pair("tuning", "What the learner chose")}) {
     if (model.report.tables.contains(name))
       text += concat("\n", title, "\n", to_text(model.report.tables.at(name)));
   }
+  if (model.report.tables.contains("tree"))
+    text += concat("\nThe tree's leaves\n", to_text(leaves_of(model.report.tables.at("tree"))));
   if (model.report.profile.row_count() > 0)
     text += concat("\nProfile-likelihood intervals\n", to_text(model.report.profile));
   return text;

@@ -154,9 +154,10 @@ cure_peers <- function() {
 }
 
 source("tests/bench/semiparametric.R")
+source("tests/bench/learners.R")
 
 sections <- commandArgs(trailingOnly = TRUE)
 if (length(sections) == 0) sections <- c("standard", "parametric", "shapes", "reading", "predicting", "evaluating", "languages", "cure_peers",
-                                         "specialised_peers", "transformations", "growth", "selection")
+                                         "specialised_peers", "transformations", "growth", "selection", "small_learners", "large_learners")
 cat(sprintf("%-50s %15s %22s %8s  %s\n", "", "plateau", "against", "ratio", "target"))
 for (section in sections) get(section)()

@@ -10,14 +10,18 @@ namespace {
 
 using Named = std::vector<std::pair<std::string, Settings>>;
 
-const Named kKinds{{"Cox mixture", {}},
-                   {"Cox, no cure", {{"structure", "none"}, {"incidence", "1"}}},
-                   {"Promotion time", {{"structure", "nonmixture"}}},
-                   {"Odds, frailty, PH-PO", {{"latency_model", "proportional_odds"}}},
-                   {"Parametric", {{"latency_model", "weibull"}}},
-                   {"Monotone spline", {{"latency_model", "monotone_spline"}}},
-                   {"AFT", {{"latency_model", "aft_rank"}}},
-                   {"Kernel", {{"incidence_model", "kernel"}}}};
+const Named kKinds{
+    {"Cox mixture", {}},
+    {"Cox, no cure", {{"structure", "none"}, {"incidence", "1"}}},
+    {"Promotion time", {{"structure", "nonmixture"}}},
+    {"Odds, frailty, PH-PO", {{"latency_model", "proportional_odds"}}},
+    {"Parametric", {{"latency_model", "weibull"}}},
+    {"Monotone spline", {{"latency_model", "monotone_spline"}}},
+    {"AFT", {{"latency_model", "aft_rank"}}},
+    {"Kernel", {{"incidence_model", "kernel"}}},
+    {"Learner, Cox", {{"incidence_model", "spline"}}},
+    {"Learner, parametric", {{"incidence_model", "spline"}, {"latency_model", "weibull"}}},
+    {"Neural mixture", {{"latency_model", "network"}}}};
 
 const Named kRowShapes{{"`entry`, start-stop rows", {{"entry", "entry"}, {"id", "id"}}},
                        {"`time_upper`", {{"time_upper", "upper"}}},

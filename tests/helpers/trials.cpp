@@ -4,13 +4,6 @@
 
 namespace testing {
 
-double Draws::normal() {
-  const double radius = std::sqrt(2 * exponential());
-  return radius * std::cos(2 * M_PI * uniform());
-}
-
-double logistic(double x) { return 1 / (1 + std::exp(-x)); }
-
 Columns simulate_trial(std::size_t rows, uint64_t seed, double follow_up, const Onset& onset) {
   Draws draws(seed);
   Numbers arms;

@@ -2,31 +2,17 @@
 #pragma once
 
 #include <functional>
-#include <random>
 
+#include "helpers/draws.hpp"
 #include "helpers/fits.hpp"
 
 namespace testing {
-
-class Draws {
- public:
-  explicit Draws(uint64_t seed) : engine_(seed) {}
-
-  double uniform() { return (static_cast<double>(engine_() >> 11U) + 0.5) * 0x1p-53; }
-  double normal();
-  double exponential() { return -std::log(uniform()); }
-
- private:
-  std::mt19937_64 engine_;
-};
 
 /// A patient's time to the event: infinite if they are cured.
 using Onset = std::function<double(double arm, double age, Draws& draws)>;
 
 /// The columns arm (0 or 1), age (standard normal), time and event, censored uniformly.
 Columns simulate_trial(std::size_t rows, uint64_t seed, double follow_up, const Onset& onset);
-
-double logistic(double x);
 
 /// For each of some figures over many trials: its mean, and how often its interval held the truth.
 class Recovery {

@@ -12,6 +12,16 @@ namespace {
 
 constexpr std::size_t kRows = 1200;
 
+bool is_neural(const Settings& settings) {
+  return settings.at("latency_model") == "network" ||
+         settings.at("latency_model") == "disentangled";
+}
+
+bool is_learnt(const Settings& settings) {
+  return is_neural(settings) ||
+         (settings.contains("incidence_model") && settings.at("incidence_model") != "kernel");
+}
+
 /// Each latency with each structure, the links taken in turn; and Cox's with every link.
 std::vector<Settings> registered_models() {
   const Texts links = choices_of("link");
@@ -24,9 +34,9 @@ std::vector<Settings> registered_models() {
         models.push_back(model);
         continue;
       }
-      model["incidence"] = "arm + ns(age, 2)";
+      model["incidence"] = is_neural(model) ? "arm + age" : "arm + ns(age, 2)";
       for (std::size_t k = 0; k < (latency == "cox" ? links.size() : 1); ++k) {
-        model["link"] = links[models.size() % links.size()];
+        model["link"] = links[is_neural(model) ? 0 : models.size() % links.size()];
         models.push_back(model);
       }
     }
@@ -43,16 +53,24 @@ std::vector<Settings> registered_models() {
         models.push_back(latency + Settings{{option, value}});
     }
   }
-  for (const Settings& more :
-       std::vector<Settings>{{{"structure", "nonmixture"}, {"latency", "1"}},
-                             {{"strata", "arm"}, {"latency", "age"}},
-                             {{"entry", "entry"}},
-                             {{"incidence_model", "kernel"},
-                              {"incidence", "age"},
-                              {"latency", "age"},
-                              {"allow_patient_data", "true"}},
-                             {{"latency_model", "aft_rank"}, {"bootstrap", "30"}},
-                             {{"external", source_path("tests/data/external.csv")}}}) {
+  for (const std::string& learner : choices_of("incidence_model")) {
+    if (learner == "linear" || learner == "kernel") continue;
+    for (const Settings& latency : {base, weibull})
+      models.push_back(latency +
+                       Settings{{"incidence_model", learner}, {"allow_patient_data", "true"}});
+  }
+  for (const Settings& more : std::vector<Settings>{
+           {{"structure", "nonmixture"}, {"latency", "1"}},
+           {{"structure", "nonmixture"}, {"latency", "1"}, {"incidence_model", "network"}},
+           {{"incidence_model", "tree"}, {"bootstrap", "30"}},
+           {{"strata", "arm"}, {"latency", "age"}},
+           {{"entry", "entry"}},
+           {{"incidence_model", "kernel"},
+            {"incidence", "age"},
+            {"latency", "age"},
+            {"allow_patient_data", "true"}},
+           {{"latency_model", "aft_rank"}, {"bootstrap", "30"}},
+           {{"external", source_path("tests/data/external.csv")}}}) {
     models.push_back(base + more);
   }
   return models;
@@ -60,7 +78,7 @@ std::vector<Settings> registered_models() {
 
 /// Draws fall on rows, so another order of them gives other draws.
 bool resamples(const Settings& settings) {
-  return settings.contains("bootstrap") || settings.contains("external");
+  return settings.contains("bootstrap") || settings.contains("external") || is_learnt(settings);
 }
 
 /// With two latency predictors and no intercept, zero is part of the model.
@@ -233,6 +251,6 @@ TEST_CASE("every registered model keeps the contract") {
 
     if (!resamples(settings)) check_invariances(settings, model, data, patients);
   }
-  CHECK_GE(fitted, 106);
-  CHECK_GE(interior, 98);
+  CHECK_GE(fitted, 123);
+  CHECK_GE(interior, 115);
 }

@@ -3,6 +3,7 @@
 
 #include "estimators/external/biases.hpp"
 #include "helpers/reference.hpp"
+#include "numerics/curvature.hpp"
 
 using namespace testing;
 

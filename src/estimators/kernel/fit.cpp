@@ -25,14 +25,7 @@ SampleSpec read_kernel_spec(OptionReader& options, Model& model, const Refit& re
          " does not apply to incidence_model kernel. Leave it out.");
   }
   refuse_what_needs_a_distribution(model, options);
-  const std::string formula = spec.designs[0].formula;
-  if (options.is_set(kLatency) && trim(spec.designs[1].formula) != trim(formula)) {
-    fail(Fault::option,
-         "Option latency must be left out, or be the same as option incidence, with "
-         "incidence_model kernel: one covariate acts on both parts.");
-  }
-  model.report.settings[std::string(kLatency.name)] = spec.designs[1].formula = formula;
-  for (DesignSpec& design : spec.designs) design.as_features = true;
+  share_one_formula(options, "incidence_model kernel", spec, model);
   model.link = Link::identity;
   return spec;
 }

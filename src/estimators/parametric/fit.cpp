@@ -67,6 +67,7 @@ class ParametricEngine final : public Engine {
 
   const Sample& sample() const override { return sample_; }
   const DesignMatrix& design() const override { return design_; }
+  std::span<const uint32_t> table_rows() const override { return ordered_.rows; }
   std::span<const double> unit_weights(std::size_t predictor) const override {
     return predictor == 0 && outline().has_cure() && subjects_ > 0 ? first_row_weights_
                                                                    : design_.weights();

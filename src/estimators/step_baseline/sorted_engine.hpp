@@ -11,6 +11,7 @@ class SortedEngine final : public StepEngine {
   SortedEngine(StepRequest its_request, Sample its_sample, Job& job);
 
   const DesignMatrix& design() const override { return design_; }
+  std::span<const uint32_t> table_rows() const override { return sorted_.rows; }
   OrderedOutcomes plain_outcomes(std::string_view /*user*/) const override {
     return {sorted_.values, event_, design_.weights()};
   }
