@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "estimators/clustered/marginal.hpp"
+#include "estimators/clustered/random_effects.hpp"
 #include "estimators/estimator.hpp"
 #include "estimators/external/borrowing.hpp"
 #include "estimators/fit.hpp"
@@ -42,13 +44,14 @@ constexpr std::array kOptions{
     &kIncidenceModel, &kProducts, &kMethod, &kPenalty,
     &kIncidenceLambda, &kLatencyLambda, &kPathLength, &kTuning, &kTuningFolds, &kLassoShare, &kUnpenalised,
     &kBandwidth, &kBandwidthAt, &kBandwidthRule, &kAllowPatientData,
+    &kCorrelation, &kEquations, &kRandomEffects,
     &kExternal, &kExternalSize, &kTrustExternal,
     &kBootstrap, &kFirstReplicate, &kStratify,
     &kMaxIterations,
     &kExpectedHazard, &kLifeTable, &kLifeTableRate, &kRateUnit, &kTimeUnit, &kDaysPerYear,
     &kAge, &kAgeUnit, &kDiagnosis, &kSex, &kMortalityMultiplier,
     &kQuantity, &kTimes, &kProbabilities, &kSurvived, &kHorizon, &kDiscount, &kCuredAfter,
-    &kBackground, &kAverage, &kBy, &kContrast, &kIntervals, &kLevel,
+    &kBackground, &kConditional, &kAverage, &kBy, &kContrast, &kIntervals, &kLevel,
     &kLatencyModels, &kStructures, &kRows, &kFollowUp, &kAccrual, &kDropout, &kDraws,
     &kValidation, &kFolds, &kVariables, &kCompetingValues, &kTitle,
     &kControlCure, &kControlRate, &kControlShape, &kCureOddsRatio, &kHazardRatio, &kMinimumFollowUp,

@@ -24,7 +24,8 @@ void prepare_for_learner(OptionReader& options, DesignSpec& incidence, Model& mo
 SampleSpec read_common_options(OptionReader& options, Model& model, const Refit& refit) {
   SampleSpec spec{OutcomeSpec::read(options), {}, std::string(options.text(kReference))};
   spec.refit = refit;
-  if (options.is_set(kBootstrap)) spec.outcomes.cluster = options.text(kCluster);
+  if (options.is_set(kBootstrap) || !options.is_unread(kCluster))
+    spec.outcomes.cluster = options.text(kCluster);
   model.structure = options.choice<Structure>(kStructure);
   const std::string_view incidence = options.text(kIncidence);
   if (model.has_cure()) {
@@ -71,7 +72,7 @@ void refuse_what_needs_a_distribution(const Model& model, const OptionReader& op
   if (model.link == Link::identity)
     fail(Fault::option, "Option link cannot be identity with latency_model ",
          model.setting(kLatencyModel), ".");
-  if (options.is_set(kCluster) && !options.is_set(kBootstrap)) {
+  if (options.is_unread(kCluster) && !options.is_set(kBootstrap)) {
     fail(Fault::option, "Option cluster needs option bootstrap, such as 1000, with latency_model ",
          model.setting(kLatencyModel), ".");
   }

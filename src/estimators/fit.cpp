@@ -2,6 +2,8 @@
 
 #include "estimators/accelerated/fit.hpp"
 #include "estimators/bootstrap.hpp"
+#include "estimators/clustered/marginal.hpp"
+#include "estimators/clustered/random_effects.hpp"
 #include "estimators/external/borrowing.hpp"
 #include "estimators/kernel/fit.hpp"
 #include "estimators/kernel/presmoothing.hpp"
@@ -36,6 +38,10 @@ Model estimate(const Table& data, OptionReader& options, Job& job, const Refit& 
   if (penalty == Penalty::firth) return fit_firth(data, options, job, refit);
   if (penalty != Penalty::none) return fit_selected(penalty, data, options, job, refit);
   if (options.is_set(kExternal)) return fit_borrowing(data, options, job, refit);
+  if (options.is_set(kRandomEffects)) return fit_random_effects(data, options, job, refit);
+  if (options.is_set(kCorrelation) ||
+      (latency == "cox" && options.is_set(kCluster) && !options.is_set(kBootstrap)))
+    return fit_marginal(data, options, job, refit);
   return make_engine(data, options, job, refit, "")->fit(nullptr, job);
 }
 

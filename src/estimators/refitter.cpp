@@ -1,5 +1,6 @@
 #include "estimators/refitter.hpp"
 
+#include "estimators/clustered/marginal.hpp"
 #include "estimators/external/table.hpp"
 #include "estimators/fit.hpp"
 #include "estimators/named_values.hpp"
@@ -27,8 +28,9 @@ Refitter::Refitter(const Study& study, const Table& data, const Options& options
     if (given != options.values.end()) options_.set(*option, given->second);
   }
   // These bear only on a fit's uncertainty.
-  for (const Option* option : {&kCluster, &kStratify, &kBootstrap, &kProfile})
-    options_.set(*option, "");
+  for (const Option* option : {&kStratify, &kBootstrap, &kProfile}) options_.set(*option, "");
+  if (!model.cluster && model.setting(kCorrelation) == kCorrelation.default_value)
+    options_.set(kCluster, "");
   if (model.setting(kEntry).empty()) options_.set(kId, "");
   if (const auto external = model.report.tables.find(kExternal.name);
       external != model.report.tables.end()) {

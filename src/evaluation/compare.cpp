@@ -81,7 +81,7 @@ void refuse_unused(const OptionReader& options, const std::vector<Candidate>& ca
   refuse_unless(std::ranges::any_of(candidates, &Candidate::has_cure), {&kIncidence, &kLink});
   refuse_unless(std::ranges::any_of(candidates, &Candidate::has_knots),
                 {&kDf, &kKnots, &kTimeVarying});
-  refuse_unless(false, {&kProfile, &kBootstrap});
+  refuse_unless(false, {&kProfile, &kBootstrap, &kIncidenceModel});
 }
 
 /// The rows that the fullest model can use. Criteria from different rows would not be comparable.

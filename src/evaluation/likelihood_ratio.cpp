@@ -126,6 +126,7 @@ bool adds_cure(const Model& smaller, const Model& larger) {
 std::string why_not_nested(const Model& smaller, const Model& larger) {
   if (std::isnan(statistic(smaller, "n") + statistic(larger, "n")))
     return "one was specified, not fitted";
+  if (smaller.cluster || larger.cluster) return "the test does not hold for random effects";
   if (!is_maximum_likelihood(smaller) || !is_maximum_likelihood(larger))
     return "the test holds only for fits by plain maximum likelihood";
   if (const std::string_view option = unmatched_baseline(smaller, larger); !option.empty())

@@ -31,7 +31,8 @@ double Curves::log_uncured(Slope slope) const {
 }
 
 void Curves::read_surface() {
-  predictors_[0] += model_->surface->value(inputs_);
+  latency_.incidence = predictors_[0];
+  predictors_[0] = model_->surface->predictor(latency_);
   defined_ &= std::isfinite(predictors_[0]);
 }
 

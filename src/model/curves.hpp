@@ -35,6 +35,7 @@ struct Scenario {
   std::optional<Background> background;
   std::size_t background_input = 0;  ///< where the background's inputs start among the patient's
   double cured_after = kInfinity;    ///< net survival is level from here on
+  std::optional<std::size_t> cluster_input = {};  ///< for a prediction in a known cluster
 };
 
 class Curves {
@@ -51,6 +52,8 @@ class Curves {
       coefficients += design.columns.size();
       ++index;
     }
+    latency_.inputs = inputs;
+    if (scenario.cluster_input) latency_.cluster = inputs[*scenario.cluster_input];
     if (scenario.parts.incidence && model.has_cure()) {
       if (model.surface) read_surface();
       cure_ = cure_probability(model.link, predictors_[0]);
@@ -59,7 +62,7 @@ class Curves {
     }
     if (scenario.parts.latency && defined_) {
       latency_.predictors = &predictors_[model.latency_design()];
-      latency_.inputs = inputs;
+
       latency_.stands_alone = !scenario.parts.incidence;
       defined_ = model.latency->prepare(latency_);
     }

@@ -22,6 +22,19 @@ inline Model as_member(Model refit) {
   return refit;
 }
 
+/// The model at other coefficients, as a member.
+inline Model member_at(const Model& model, std::vector<double> coefficients) {
+  Model member;
+  member.structure = model.structure;
+  member.link = model.link;
+  member.encoding = model.encoding;
+  member.coefficients = std::move(coefficients);
+  member.latency = model.latency;
+  member.uncertainty = Uncertainty::unknown();
+  member.follow_up = model.follow_up;
+  return member;
+}
+
 /// The same question, put to a member.
 inline Question question_under(const Model& member, Question question) {
   question.at = member.latency->moment(question.at.time);

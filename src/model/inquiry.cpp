@@ -59,9 +59,11 @@ Inquiry::Inquiry(std::shared_ptr<const Model> asked, const Quantity& wanted, Opt
       quantity(&wanted),
       z(two_sided_z(options.number(kLevel))),
       inputs(model->encoding.inputs) {
-  // In a non-mixture model the survival of the uncured depends on the incidence too.
+  // In a non-mixture model, or with cluster effects, the survival of the uncured depends on the
+  // incidence too.
   const bool entangled =
-      wanted.group == Group::uncured && model->structure == Structure::nonmixture;
+      (wanted.group == Group::uncured && model->structure == Structure::nonmixture) ||
+      model->cluster;
   scenario.parts = {wanted.parts.incidence || also.incidence || entangled,
                     wanted.parts.latency || also.latency};
   for (std::size_t i = 0; i < model->encoding.designs.size(); ++i) {
@@ -86,6 +88,8 @@ std::size_t Inquiry::add_input(Input input) {
 }
 
 void Inquiry::read_scenario(OptionReader& options) {
+  if (model->cluster && options.boolean(kConditional))
+    scenario.cluster_input = add_input(*model->cluster);
   const bool smooth = !model->latency->is_stepped();
   const bool reads_background =
       quantity->group == Group::all_causes || quantity->group == Group::expected;

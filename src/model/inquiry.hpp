@@ -57,6 +57,13 @@ inline constexpr Option kCuredAfter{.name = "cured_after",
                                         "Treat anyone still event-free at this time as cured: only "
                                         "background mortality acts after it."};
 
+inline constexpr Option kConditional{
+    .name = "conditional",
+    .type = OptionType::boolean,
+    .calls = kPredictCall,
+    .default_value = "false",
+    .help = "With cluster effects: predict for each row's own cluster, not for an unknown one."};
+
 inline constexpr Option kBackground{
     .name = "background",
     .type = OptionType::boolean,

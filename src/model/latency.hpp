@@ -32,6 +32,8 @@ struct LatencyState {
 
   const double* predictors;  ///< those of the latency's designs
   const double* inputs = nullptr;
+  double incidence = 0;       ///< its linear predictor
+  double cluster = kMissing;  ///< its position, in a conditional prediction
   bool stands_alone = false;  ///< the question is about the uncured only
   std::array<double, kMaxPredictors> derived;
   std::array<std::array<double, kMaxKernelSteps + 1>, 2> curves;  ///< a kernel model's

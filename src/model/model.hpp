@@ -24,6 +24,15 @@ inline constexpr Option kLevel{.name = "level",
                                .maximum = 0.999999,
                                .help = "Coverage of confidence intervals."};
 
+/// Clusters, as a factor with these levels.
+inline std::shared_ptr<const Input> cluster_input(std::string name,
+                                                  std::vector<std::string> labels) {
+  std::vector<double> levels(labels.size());
+  std::iota(levels.begin(), levels.end(), 0.0);
+  return std::make_shared<const Input>(
+      Input{std::move(name), std::move(labels), std::move(levels)});
+}
+
 /// What a fit found, beyond what prediction needs.
 struct FitReport {
   OptionValues settings;     ///< the options that define the fit
@@ -44,8 +53,9 @@ struct Model {
   std::shared_ptr<const Surface> surface;  ///< if not null, it is the incidence predictor
   std::shared_ptr<const Latency> latency;
   std::shared_ptr<const LifeTable> life_table;  ///< null unless fitted with one
+  std::shared_ptr<const Input> cluster;         ///< null unless each has effects of its own
   Uncertainty uncertainty;
-  std::vector<Model> ensemble;  ///< bootstrap refits; if there are any, intervals come from them
+  std::vector<Model> ensemble;  ///< refits or draws; if there are any, intervals come from them
   double follow_up = 0;         ///< the longest time observed
   FitReport report;
 

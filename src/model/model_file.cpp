@@ -7,6 +7,7 @@
 
 #include "model/accelerated_latency.hpp"
 #include "model/ensemble.hpp"
+#include "model/frail_curves.hpp"
 #include "model/json.hpp"
 #include "model/kernel_curves.hpp"
 #include "model/learnt_surface.hpp"
@@ -158,6 +159,10 @@ void load_latency(const Document& saved, Model& model) {
   if (kind == "distribution") {
     model.latency =
         ParametricLatency::load(saved, model.encoding.designs.size() - model.latency_design());
+  } else if (kind == "frailty") {
+    model.latency = ParametricLatency::load(saved["conditional"],
+                                            model.encoding.designs.size() - model.latency_design());
+    FrailCurves::load(saved, model);
   } else if (kind == "accelerated") {
     model.latency = AcceleratedLatency::load(saved, model);
   } else if (kind == "kernel") {
@@ -194,10 +199,7 @@ void load_curves(const Document& saved, Model& model) {
 void load_ensemble(const Document& saved, Model& model) {
   require_sound(saved.items().size() <= kMaxEnsemble, "its ensemble is too large");
   for (const Document& entry : saved.items()) {
-    Model member;
-    member.structure = model.structure;
-    member.link = model.link;
-    member.follow_up = model.follow_up;
+    Model member = member_at(model, {});
     load_curves(entry, member);
     require_sound(member.encoding.inputs.size() == model.encoding.inputs.size() &&
                       member.latency->is_stepped() == model.latency->is_stepped(),
@@ -219,6 +221,9 @@ Model load_body(const Document& saved) {
   }
   if (saved.has("life_table"))
     model.life_table = std::make_shared<LifeTable>(LifeTable::load(saved["life_table"]));
+  if (saved.has("cluster"))
+    model.cluster =
+        cluster_input(saved["cluster"]["name"].text(), saved["cluster"]["labels"].texts());
   if (saved.has("ensemble")) load_ensemble(saved["ensemble"], model);
   model.report = load_report(saved["report"]);
   return model;
@@ -259,6 +264,8 @@ std::string save_model(const Model& model) {
   body["follow_up"] = model.follow_up;
   body["fixed"] = Document::of_numbers(std::vector<double>(model.fixed.begin(), model.fixed.end()));
   if (model.life_table) body["life_table"] = model.life_table->save();
+  if (model.cluster)
+    body["cluster"] = Fields{{"name", model.cluster->name}, {"labels", model.cluster->labels}};
   body["report"] = save_report(model.report);
   const std::string json = to_json(Document(std::move(body)));
   return concat(R"({"format": ")", kFormat, R"(", "version": )", kVersion, R"(, "checksum": ")",

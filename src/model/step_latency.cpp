@@ -131,6 +131,13 @@ Document StepLatency::save() const {
   return fields;
 }
 
+std::shared_ptr<const Latency> StepLatency::with_jumps(std::span<const double> jumps,
+                                                       const Encoding& encoding) const {
+  std::vector<StepBaseline> baselines = baselines_;
+  std::partial_sum(jumps.begin(), jumps.end(), baselines[0].cumulative.begin());
+  return std::make_shared<StepLatency>(form_, std::move(baselines), encoding);
+}
+
 std::unique_ptr<const Latency> StepLatency::load(const Document& saved, const Model& model) {
   const auto* name = std::ranges::find(
       kTransformationNames, saved.has("transformation") ? saved["transformation"].text() : "cox");

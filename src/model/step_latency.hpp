@@ -20,6 +20,10 @@ class StepLatency final : public Latency {
 
   const std::vector<StepBaseline>& baselines() const { return baselines_; }
 
+  /// The same times, nodes and tail. It must have one stratum.
+  std::shared_ptr<const Latency> with_jumps(std::span<const double> jumps,
+                                            const Encoding& encoding) const;
+
   bool is_stepped() const override { return true; }
   std::string_view coefficient_scale() const override;
   std::span<const double> breaks() const override;

@@ -3,8 +3,7 @@
 
 #include <optional>
 
-#include "model/uncertainty.hpp"
-#include "support/document.hpp"
+#include "model/latency.hpp"
 
 namespace plateau {
 
@@ -17,6 +16,11 @@ class Surface {
 
   /// NaN where the data say nothing.
   virtual double value(const double* inputs) const = 0;
+
+  /// The whole incidence predictor.
+  virtual double predictor(const LatencyState& patient) const {
+    return patient.incidence + value(patient.inputs);
+  }
 
   /// Adds the error of `derivative` times the value, if the model knows it without an ensemble.
   virtual void add_slopes(const double* /*inputs*/, double /*derivative*/, Gradient& /*gradient*/,

@@ -2,6 +2,7 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
+#include <Eigen/LU>
 #include <cmath>
 #include <utility>
 
@@ -152,6 +153,8 @@ Matrix generalised_inverse(const Matrix& symmetric) {
 Matrix product(const Matrix& left, const Matrix& right) {
   return to_matrix(view(left) * view(right));
 }
+
+Matrix inverse_of(const Matrix& matrix) { return to_matrix(view(matrix).partialPivLu().inverse()); }
 
 Matrix transposed(const Matrix& matrix) { return to_matrix(view(matrix).transpose()); }
 

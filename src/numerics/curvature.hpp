@@ -71,6 +71,9 @@ bool solve_definite(const Matrix& matrix, std::span<double> x);
 /// The inverse, over the entries that the earlier ones do not determine. Reads the lower triangle.
 Matrix generalised_inverse(const Matrix& symmetric);
 
+/// Of any square matrix. Its entries are not finite if it has none.
+Matrix inverse_of(const Matrix& matrix);
+
 inline std::vector<double> multiplied(const Matrix& matrix, std::span<const double> vector) {
   std::vector<double> result(matrix.rows());
   for (std::size_t j = 0; j < vector.size(); ++j) add_scaled(result, vector[j], matrix.column(j));

@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "numerics/normal.hpp"
 #include "support/random.hpp"
 
 namespace plateau {
@@ -13,6 +14,8 @@ namespace plateau {
 inline std::size_t draw_index(RandomStream& random, std::size_t count) {
   return static_cast<std::size_t>(random.uniform() * static_cast<double>(count));
 }
+
+inline double draw_normal(RandomStream& random) { return normal_quantile(random.uniform()); }
 
 /// In time proportional to log(trials).
 double draw_binomial(RandomStream& random, double trials, double probability);

@@ -272,14 +272,15 @@ class Report {
                scale.ends_with(" ratio") ? concat("a", scale[4] == 'o' ? "n" : "", scale.substr(3))
                                          : "a ratio",
                model.latency->more_is_later() ? " below 1" : " above 1");
-    page_.paragraph(concat(
-        model.has_cure() && !model.surface ? concat(incidence, " means that cure is less likely. ")
-                                           : "",
-        latency, " means that the event comes sooner. ",
-        model.report.tables.empty()
-            ? "Univariable figures have that variable alone in the model, on the same rows. "
-            : "",
-        about_intervals(model)));
+    page_.paragraph(
+        concat(model.has_cure() && !model.is_learnt()
+                   ? concat(incidence, " means that cure is less likely. ")
+                   : "",
+               latency, " means that the event comes sooner. ",
+               model.report.tables.empty()
+                   ? "Univariable figures have that variable alone in the model, on the same rows. "
+                   : "",
+               about_intervals(model)));
     attempt([&] { page_.table(table("effects_table"), 2); });
     figure("forest",
            "The multivariable effects. A line that crosses the dashed one is compatible with no "

@@ -254,9 +254,9 @@ void write_part(std::string_view part, const Scoring& scoring, const std::vector
 }
 
 void check_suits(const Model& model) {
-  if (model.surface || !model.has_latency_terms())
+  if (model.surface || model.cluster || !model.has_latency_terms())
     fail(Fault::option,
-         "A nomogram adds up effects, but a kernel or learnt model has none to add. See "
+         "A nomogram adds up effects, but a kernel, learnt or frailty model is not such a sum. See "
          "partial_dependence.");
   if (model.structure == Structure::nonmixture) {
     fail(Fault::option,

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <ranges>
 
+#include "estimators/clustered/marginal.hpp"
+#include "estimators/clustered/random_effects.hpp"
 #include "estimators/fit.hpp"
 #include "estimators/parametric/setup.hpp"
 #include "estimators/step_baseline/request.hpp"
@@ -35,17 +37,18 @@ std::string description(const Model& model) {
   if (model.setting(kIncidenceModel) == "kernel") return "kernel estimates of both parts";
   if (!model.has_latency_terms())
     return concat("neural, latency_model ", model.setting(kLatencyModel));
-  std::string text =
-      concat(model.has_cure()
-                 ? concat(model.setting(model.surface ? kIncidenceModel : kLink), " incidence, ")
-                 : "",
-             model.setting(kLatencyModel), " latency");
+  std::string text = concat(
+      model.has_cure()
+          ? concat(model.setting(model.is_learnt() ? kIncidenceModel : kLink), " incidence, ")
+          : "",
+      model.setting(kLatencyModel), " latency");
   if (const Column* ties = model.report.statistics.find("ties"))
     text += ties->label(0) == "efron" ? ", Efron ties" : ", Breslow ties";
   if (const Column* tail = model.report.statistics.find("tail");
       tail != nullptr && tail->label(0) != "zero")
     text += concat(", ", tail->label(0), " tail");
-  for (const Option* option : {&kOddsRate, &kStrata, &kPenalty, &kMethod}) {
+  for (const Option* option :
+       {&kOddsRate, &kStrata, &kPenalty, &kMethod, &kCorrelation, &kRandomEffects}) {
     if (model.setting(*option) != option->default_value)
       text += printable(concat(", ", option->name, " ", model.setting(*option)));
   }
@@ -79,7 +82,8 @@ std::string heading(const Model& model) {
                    format_rounded(statistic("expected_events"), 4),
                    " expected from background mortality)");
   if (statistic("clusters") > 0 && !(statistic("bootstrap") > 0))
-    text += concat(", sandwich errors over ", statistic("clusters"), " clusters");
+    text += concat(model.cluster ? ", in " : ", sandwich errors over ", statistic("clusters"),
+                   " clusters");
   if (statistic("bootstrap") > 0)
     text += concat(", intervals from ", statistic("bootstrap"), " bootstrap replicates");
   if (statistic("dropped") > 0) text += concat(", ", statistic("dropped"), " rows dropped");
@@ -97,6 +101,12 @@ std::string heading(const Model& model) {
                    hundredths(statistic("aic")), ", BIC ", hundredths(statistic("bic")), ", HQIC ",
                    hundredths(statistic("hqic")), "\n");
   }
+  if (!std::isnan(statistic("latency_correlation")))
+    text += concat("Working correlation ",
+                   model.has_cure() ? concat(format_rounded(statistic("incidence_correlation"), 3),
+                                             " in the incidence, and ")
+                                    : "",
+                   format_rounded(statistic("latency_correlation"), 3), " in the latency\n");
   if (model.is_selected())
     text += concat("Selected ", statistic("selected"), " of ", statistic("candidates"),
                    " columns. The others have coefficients of 0, and are not shown\n");
@@ -206,6 +216,7 @@ std::string text_summary(const Model& model) {
   text += part_lines(model, coefficients, "baseline", "The distribution's other parameters");
   for (const auto& [name, title] : {std::pair("external", "External survival probabilities"),
                                     std::pair("bandwidths", "Cure probability by the covariate"),
+                                    std::pair("random_effects", "The clusters' effects"),
                                     std::pair("tuning", "What the learner chose")}) {
     if (model.report.tables.contains(name))
       text += concat("\n", title, "\n", to_text(model.report.tables.at(name)));

@@ -155,9 +155,10 @@ cure_peers <- function() {
 
 source("tests/bench/semiparametric.R")
 source("tests/bench/learners.R")
+source("tests/bench/clustered.R")
 
 sections <- commandArgs(trailingOnly = TRUE)
 if (length(sections) == 0) sections <- c("standard", "parametric", "shapes", "reading", "predicting", "evaluating", "languages", "cure_peers",
-                                         "specialised_peers", "transformations", "growth", "selection", "small_learners", "large_learners")
+                                         "specialised_peers", "transformations", "growth", "selection", "small_learners", "large_learners", "clustered")
 cat(sprintf("%-50s %15s %22s %8s  %s\n", "", "plateau", "against", "ratio", "target"))
 for (section in sections) get(section)()

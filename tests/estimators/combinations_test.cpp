@@ -23,17 +23,19 @@ const Named kKinds{
     {"Learner, parametric", {{"incidence_model", "spline"}, {"latency_model", "weibull"}}},
     {"Neural mixture", {{"latency_model", "network"}}}};
 
-const Named kRowShapes{{"`entry`, start-stop rows", {{"entry", "entry"}, {"id", "id"}}},
-                       {"`time_upper`", {{"time_upper", "upper"}}},
-                       {"`expected_hazard`", {{"expected_hazard", "rate"}}},
-                       {"`strata`", {{"strata", "arm"}}},
-                       {"`ties` efron", {{"ties", "efron"}}},
-                       {"`tail` last_event", {{"tail", "last_event"}}},
-                       {"`tail` exponential, weibull", {{"tail", "weibull"}}},
-                       {"`cluster`, no bootstrap", {{"cluster", "id"}}},
-                       {"`bootstrap`", {{"bootstrap", "2"}}},
-                       {"`start`", {{"start", "latency:age = 0.1"}}},
-                       {"`fixed`", {{"fixed", "latency:age = 0.1"}}}};
+const Named kRowShapes{
+    {"`entry`, start-stop rows", {{"entry", "entry"}, {"id", "id"}}},
+    {"`time_upper`", {{"time_upper", "upper"}}},
+    {"`expected_hazard`", {{"expected_hazard", "rate"}}},
+    {"`strata`", {{"strata", "arm"}}},
+    {"`ties` efron", {{"ties", "efron"}}},
+    {"`tail` last_event", {{"tail", "last_event"}}},
+    {"`tail` exponential, weibull", {{"tail", "weibull"}}},
+    {"`cluster`, no bootstrap", {{"cluster", "id"}}},
+    {"`correlation` exchangeable", {{"cluster", "id"}, {"correlation", "exchangeable"}}},
+    {"`bootstrap`", {{"bootstrap", "2"}}},
+    {"`start`", {{"start", "latency:age = 0.1"}}},
+    {"`fixed`", {{"fixed", "latency:age = 0.1"}}}};
 
 const Named kMethods{{"Selection", {{"penalty", "lasso"}}},
                      {"`penalty` firth", {{"penalty", "firth"}}},

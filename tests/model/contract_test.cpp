@@ -65,6 +65,9 @@ std::vector<Settings> registered_models() {
            {{"incidence_model", "tree"}, {"bootstrap", "30"}},
            {{"strata", "arm"}, {"latency", "age"}},
            {{"entry", "entry"}},
+           {{"cluster", "centre"}},
+           {{"cluster", "centre"}, {"correlation", "exchangeable"}},
+           {{"cluster", "centre"}, {"latency_model", "weibull"}, {"random_effects", "correlated"}},
            {{"incidence_model", "kernel"},
             {"incidence", "age"},
             {"latency", "age"},
@@ -78,7 +81,8 @@ std::vector<Settings> registered_models() {
 
 /// Draws fall on rows, so another order of them gives other draws.
 bool resamples(const Settings& settings) {
-  return settings.contains("bootstrap") || settings.contains("external") || is_learnt(settings);
+  return settings.contains("bootstrap") || settings.contains("external") ||
+         settings.contains("random_effects") || is_learnt(settings);
 }
 
 /// With two latency predictors and no intercept, zero is part of the model.
@@ -180,8 +184,10 @@ Columns data_for(const Settings& settings) {
             .simulate(table_of(data), {{"follow_up", "15"}, {"accrual", "12"}});
     for (const char* column : {"time", "event"}) data[column] = outcomes.numbers(column);
   }
-  for (std::size_t row = 0; row < kRows; ++row)
+  for (std::size_t row = 0; row < kRows; ++row) {
     data["entry"].push_back(row % 3 == 0 ? data["time"][row] / 20 : 0);
+    data["centre"].push_back(static_cast<double>(row % 61));
+  }
   return data;
 }
 
@@ -197,8 +203,9 @@ void check_invariances(const Settings& settings, const Model& model, const Colum
     weighted["w"].push_back(static_cast<double>(row % 4));
     repeated.insert(repeated.end(), row % 4, row);
   }
-  check_same_fit(fit(table_of(weighted), settings + Settings{{"weight", "w"}}),
-                 fit(table_of(select_rows(data, repeated)), settings), table_of(patients));
+  if (!settings.contains("correlation"))  // there a weight counts whole clusters
+    check_same_fit(fit(table_of(weighted), settings + Settings{{"weight", "w"}}),
+                   fit(table_of(select_rows(data, repeated)), settings), table_of(patients));
 
   const auto in_other_units = [&](Columns columns) {
     for (const char* name : {"time", "entry"}) {
@@ -251,6 +258,6 @@ TEST_CASE("every registered model keeps the contract") {
 
     if (!resamples(settings)) check_invariances(settings, model, data, patients);
   }
-  CHECK_GE(fitted, 123);
-  CHECK_GE(interior, 115);
+  CHECK_GE(fitted, 126);
+  CHECK_GE(interior, 117);
 }

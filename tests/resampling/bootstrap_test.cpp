@@ -123,7 +123,7 @@ TEST_CASE("a bootstrap of clusters sees through copies, in coefficients and in p
                 "too few for 5");
   CHECK_REFUSED(fit(clustered_copies(), {{"stratify", "family"}, {"bootstrap", "9"}}),
                 "vary too little");
-  CHECK_REFUSED(fit(clustered_copies(), {{"cluster", "family"}}), "bootstrap");
+  CHECK_REFUSED(fit(clustered_copies(), {{"cluster", "family"}, {"ties", "efron"}}), "bootstrap");
   CHECK_REFUSED(fit(clustered_copies(), {{"stratify", "arm"}}), "stratify");
   CHECK_REFUSED(fit(awkward("00"), {{"cluster", "age"}, {"stratify", "arm"}, {"bootstrap", "9"}}),
                 "row", "another stratum");

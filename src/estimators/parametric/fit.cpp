@@ -77,6 +77,8 @@ class ParametricEngine final : public Engine {
                          : sample_.total_weight;
   }
 
+  ParametricPieces pieces() const { return {form_, &ordered_.outcomes}; }
+
   OrderedOutcomes plain_outcomes(std::string_view user) const override {
     const ParametricOutcomes& outcomes = ordered_.outcomes;
     if (!outcomes.upper.empty() || !outcomes.entry.empty() || !outcomes.expected.empty()) {
@@ -169,11 +171,11 @@ Model ParametricEngine::fit(const Steering* penalty, Job& job) const {
   for (const auto& [index, value] : plan.fixed) model.fixed.push_back(index);
   Covariance covariance = climbing.covariance(summit);
   Warnings warnings;
-  const Column* cluster = sample_.outcomes.cluster;
   const std::size_t clusters =
-      cluster == nullptr
+      sample_.outcomes.cluster == nullptr
           ? 0
-          : use_sandwich(likelihood, summit, *cluster, ordered_.rows, covariance, warnings);
+          : use_sandwich(likelihood, summit, Clusters::of(sample_, ordered_.rows), covariance,
+                         warnings);
   model.uncertainty = {std::move(covariance), {}};
   if (summit.at_bound) {
     warnings.push_back({"at_bound",
@@ -214,6 +216,10 @@ void ParametricEngine::report(const NewtonResult& result, Warnings warnings, Mod
 }
 
 }  // namespace
+
+ParametricPieces pieces_of(const Engine& engine) {
+  return dynamic_cast<const ParametricEngine&>(engine).pieces();
+}
 
 std::unique_ptr<Engine> parametric_engine(std::string_view family, const Table& data,
                                           OptionReader& options, Job& job, const Refit& refit,

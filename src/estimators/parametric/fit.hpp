@@ -3,6 +3,7 @@
 
 #include "estimators/engine.hpp"
 #include "estimators/estimator.hpp"
+#include "estimators/parametric/likelihood.hpp"
 
 namespace plateau {
 
@@ -21,5 +22,13 @@ std::unique_ptr<Engine> parametric_engine(std::string_view family, const Table& 
 /// The rows of `data` that a fit would use.
 Buffer<uint32_t> parametric_rows(std::string_view family, const Table& data, OptionReader& options,
                                  Job& job);
+
+struct ParametricPieces {
+  ParametricForm form;
+  const ParametricOutcomes* outcomes;
+};
+
+/// For an estimator that builds on the likelihood itself. The engine must be a parametric one.
+ParametricPieces pieces_of(const Engine& engine);
 
 }  // namespace plateau

@@ -1,49 +1,24 @@
 #include "estimators/parametric/inference.hpp"
 
 #include <cmath>
-#include <unordered_map>
 
 #include "model/parametric_latency.hpp"
 
 namespace plateau {
 namespace {
 
-constexpr std::size_t kFewClusters = 30;
 constexpr double kLargestUnseenShare = 0.05;
 
 }  // namespace
 
 std::size_t use_sandwich(const ParametricLikelihood& likelihood, const Summit& summit,
-                         const Column& cluster, std::span<const uint32_t> rows,
-                         Covariance& covariance, Warnings& warnings) {
-  std::unordered_map<double, uint32_t> numbers;
-  Buffer<uint32_t> cluster_of_row;
-  cluster_of_row.reserve(rows.size());
-  for (const uint32_t row : rows) {
-    const double key = cluster.is_text() ? cluster.codes[row] : cluster.numbers[row];
-    if (std::abs(key) > 0x1p53) {
-      cluster.fail_at(row,
-                      "this identifier has more digits than a number can hold. Start identifiers "
-                      "with a letter.");
-    }
-    cluster_of_row.push_back(
-        numbers.try_emplace(key, static_cast<uint32_t>(numbers.size())).first->second);
-  }
-  const std::size_t count = numbers.size();
-  if (count <= summit.free_directions.rows()) {
-    fail(Fault::data, "Column ", in_quotes(cluster.name), " has ", count,
-         " clusters, but sandwich errors need more than the ", summit.free_directions.rows(),
-         " parameters. Leave option cluster out, or make it a factor in the model.");
-  }
-  if (count < kFewClusters) {
-    warnings.push_back(
-        {"few_clusters",
-         concat("With only ", count, " clusters, sandwich standard errors tend to be too small.")});
-  }
-  covariance.regular =
-      congruent(covariance.regular,
-                likelihood.cluster_score_products(summit.coefficients, cluster_of_row, count));
-  return count;
+                         const Clusters& clusters, Covariance& covariance, Warnings& warnings) {
+  const double factor = clusters.sandwich_factor(summit.free_directions.rows(), warnings);
+  covariance.regular = congruent(
+      covariance.regular,
+      likelihood.cluster_score_products(summit.coefficients, clusters.of_row, clusters.size()));
+  for (double& entry : covariance.regular.values()) entry *= factor;
+  return clusters.size();
 }
 
 bool check_fitted_tail(const Model& model, double horizon, bool check_follow_up,

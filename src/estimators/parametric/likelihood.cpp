@@ -5,20 +5,6 @@
 
 namespace plateau {
 
-/// Indexed as the row kernel's variables are, where 0 is the incidence even in a model without it.
-struct ParametricLikelihood::Workspace {
-  explicit Workspace(const ParametricForm& form)
-      : first_variable(form.has_cure() ? 0 : 1),
-        predictors(form.distribution->parameter_count() + 1),
-        score(predictors.size()),
-        information(pair_index(predictors.size(), 0)) {}
-
-  std::size_t first_variable;
-  Buffer<BlockValues> predictors;
-  Buffer<BlockValues> score;
-  Buffer<BlockValues> information;
-};
-
 ParametricLikelihood::ParametricLikelihood(const ParametricForm& form, const DesignMatrix& design,
                                            const ParametricOutcomes& outcomes, Job& job)
     : form_(form), design_(&design), outcomes_(&outcomes), job_(&job) {
@@ -36,11 +22,14 @@ ParametricLikelihood::ParametricLikelihood(const ParametricForm& form, const Des
     guard_times_.push_back(std::exp(knots.back()));
 }
 
-double ParametricLikelihood::evaluate_block(std::span<const double> coefficients, double barrier,
-                                            Range rows, Workspace& space) const {
+void ParametricLikelihood::set_predictors(std::span<const double> coefficients, Range rows,
+                                          RowWorkspace& space) const {
   for (std::size_t p = 0; p < design_->predictors().size(); ++p) {
     design_->evaluate(p, rows, coefficients, space.predictors[space.first_variable + p].data());
   }
+}
+
+double ParametricLikelihood::evaluate_rows(Range rows, double barrier, RowWorkspace& space) const {
   const auto from = [&](const Buffer<double>& values) {
     return values.empty() ? nullptr : &values[rows.begin];
   };
@@ -55,7 +44,7 @@ double ParametricLikelihood::evaluate_block(std::span<const double> coefficients
                              .barrier = barrier,
                              .guard_times = guard_times_};
   return PLATEAU_DISPATCH(choose_isa(job_->simd()), compiled_parametric_rows)(
-      form_, block, {space.score, space.information});
+      form_, block, {space.score, space.information, &space.values});
 }
 
 double ParametricLikelihood::evaluate(std::span<const double> coefficients, double barrier,
@@ -64,11 +53,12 @@ double ParametricLikelihood::evaluate(std::span<const double> coefficients, doub
   const std::size_t grain = chunk_rows(row_count, coefficients.size());
   std::vector<std::pair<double, NewtonSystem>> parts((row_count + grain - 1) / grain);
   job_->for_ranges(row_count, grain, [&](Range chunk) {
-    Workspace space(form_);
+    RowWorkspace space(form_);
     NewtonSystem sum(coefficients.size());
     double value = 0;
     for_each_block(chunk, [&](Range rows) {
-      value += evaluate_block(coefficients, barrier, rows, space);
+      set_predictors(coefficients, rows, space);
+      value += evaluate_rows(rows, barrier, space);
       for (std::size_t p = 0; p < design_->predictors().size(); ++p) {
         const std::size_t variable = space.first_variable + p;
         design_->add_gradient(p, rows, space.score[variable].data(), sum.gradient);
@@ -104,9 +94,10 @@ std::vector<Buffer<double>> ParametricLikelihood::row_scores(
     std::span<const double> coefficients) const {
   std::vector<Buffer<double>> scores(design_->predictors().size(),
                                      Buffer<double>(design_->row_count()));
-  Workspace space(form_);
+  RowWorkspace space(form_);
   for_each_block({0, design_->row_count()}, [&](Range rows) {
-    evaluate_block(coefficients, 0, rows, space);
+    set_predictors(coefficients, rows, space);
+    evaluate_rows(rows, 0, space);
     for (std::size_t p = 0; p < scores.size(); ++p)
       std::copy_n(space.score[space.first_variable + p].begin(), rows.size(),
                   &scores[p][rows.begin]);

@@ -7,6 +7,22 @@
 
 namespace plateau {
 
+/// One block. Indexed as the row kernel's variables are, where 0 is the incidence even in a model
+/// without it.
+struct RowWorkspace {
+  explicit RowWorkspace(const ParametricForm& form)
+      : first_variable(form.has_cure() ? 0 : 1),
+        predictors(form.distribution->parameter_count() + 1),
+        score(predictors.size()),
+        information(pair_index(predictors.size(), 0)) {}
+
+  std::size_t first_variable;
+  Buffer<BlockValues> predictors;
+  Buffer<BlockValues> score;
+  Buffer<BlockValues> information;
+  BlockValues values{};  ///< each row's log-likelihood, not weighted
+};
+
 class ParametricLikelihood {
  public:
   ParametricLikelihood(const ParametricForm& form, const DesignMatrix& design,
@@ -30,11 +46,12 @@ class ParametricLikelihood {
   Matrix cluster_score_products(std::span<const double> coefficients,
                                 std::span<const uint32_t> cluster, std::size_t cluster_count) const;
 
- private:
-  struct Workspace;
-  double evaluate_block(std::span<const double> coefficients, double barrier, Range rows,
-                        Workspace& space) const;
+  void set_predictors(std::span<const double> coefficients, Range rows, RowWorkspace& space) const;
 
+  /// At the workspace's predictors. Returns the block's log-likelihood.
+  double evaluate_rows(Range rows, double barrier, RowWorkspace& space) const;
+
+ private:
   ParametricForm form_;
   const DesignMatrix* design_;
   const ParametricOutcomes* outcomes_;

@@ -41,6 +41,7 @@ struct ParametricRows {
 struct ParametricDerivatives {
   std::span<BlockValues> score;
   std::span<BlockValues> information;
+  BlockValues* values;  ///< not weighted
 };
 
 /// Returns the block's log-likelihood.

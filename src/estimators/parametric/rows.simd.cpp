@@ -176,6 +176,7 @@ double sum_rows(const ParametricForm& form, const ParametricRows& rows,
     const Expansion<Pack>& row = evaluator.evaluate(i);
     const Pack weight = Pack::load(rows.weight + i, rows.count - i);
     sum = sum + weight * row.value;
+    row.value.store(&(*out.values)[i]);
     for (std::size_t k = 0; k < out.score.size(); ++k)
       (weight * row.gradient[k]).store(&out.score[k][i]);
     for (std::size_t k = 0; k < out.information.size(); ++k)
