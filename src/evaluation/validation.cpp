@@ -118,7 +118,7 @@ class Validator {
   template <class RefitsOf>
   void mark_unscored(Buffer<double>& weights, RefitsOf refits_of) const {
     for (std::size_t i = 0; i < weights.size(); ++i) {
-      const Refits& refits = refits_of(i);
+      const Refits& refits = *refits_of(i);
       if (refits.empty()) weights[i] = 0;
       for (std::size_t m = 0; m < refits.size() && weights[i] > 0; ++m) {
         if (!studies_[m]->curves(i, refits[m]).defined()) weights[i] = 0;
@@ -129,7 +129,7 @@ class Validator {
   /// With one set of refits, on the cases that they can score.
   std::vector<Finding> measure_refits(Buffer<double> weights, const Refits& refits,
                                       Job& job) const {
-    mark_unscored(weights, [&](std::size_t) -> const Refits& { return refits; });
+    mark_unscored(weights, [&](std::size_t) { return &refits; });
     if (weights == cases().weight) return measure_with(studies_, {&refits, 1}, false, job);
     return measure_reweighted(weights, {&refits, 1}, false, job);
   }
@@ -198,7 +198,7 @@ class Validator {
     for (std::size_t i = 0; i < weights.size(); ++i) {
       if (weights[i] == 0) lacking.insert(folds[i]);
     }
-    mark_unscored(weights, [&](std::size_t i) -> const Refits& { return refits[folds[i]]; });
+    mark_unscored(weights, [&](std::size_t i) { return &refits[folds[i]]; });
     Buffer<uint32_t> scored_folds;
     for (std::size_t i = 0; i < weights.size(); ++i) {
       if (weights[i] > 0) scored_folds.push_back(folds[i]);

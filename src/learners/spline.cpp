@@ -20,7 +20,10 @@ class SplineLearner final : public Learner {
   Learnt learn(const Lesson& lesson, bool /*tune*/, Job& job) override {
     lesson_ = &lesson;
     job_ = &job;
-    if (groups_.empty()) begin(basis_.emplace(lesson, products_));
+    if (!basis_) {
+      basis_ = std::make_unique<SplineColumns>(lesson, products_);
+      begin(*basis_);
+    }
     for (int count = 0; count < kMostSplineSteps; ++count) {
       job.report("Learning", 1 - std::pow(0.9, count));
       const Buffer<double> before = predictors_;
@@ -175,7 +178,7 @@ class SplineLearner final : public Learner {
   bool products_;
   const Lesson* lesson_ = nullptr;
   Job* job_ = nullptr;
-  std::optional<SplineColumns> basis_;
+  std::unique_ptr<SplineColumns> basis_;
   Buffer<double> predictors_;
 
   // Over the columns that are still in.

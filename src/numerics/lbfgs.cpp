@@ -24,9 +24,10 @@ struct PastStep {
 
 /// The gradient times the estimate of the inverse Hessian.
 std::vector<double> uphill(std::deque<PastStep>& past, std::vector<double> direction) {
-  for (auto step = past.rbegin(); step != past.rend(); ++step) {
-    step->share = inner(step->move, direction) / step->curvature;
-    add_scaled(direction, -step->share, step->change);
+  for (std::size_t k = past.size(); k-- > 0;) {
+    PastStep& step = past[k];
+    step.share = inner(step.move, direction) / step.curvature;
+    add_scaled(direction, -step.share, step.change);
   }
   const double scale = past.empty()
                            ? 1 / (1 + std::sqrt(inner(direction, direction)))

@@ -22,6 +22,14 @@ void draw_share(Svg& svg, Point start, double share, std::size_t series, double 
   svg.text({end + 5, start.y}, percent(share));
 }
 
+std::string second_label(const Table& table, std::size_t row) {
+  const Column& level = table.at("second_level", "the plot");
+  return concat(table.at("second_variable", "the plot").cell_text(row), " = ",
+                level.is_missing(row)
+                    ? format_rounded(table.at("second_value", "the plot").numbers[row], 3)
+                    : level.cell_text(row));
+}
+
 double row_height(std::size_t row) { return kFirstRow + kRowPitch * static_cast<double>(row); }
 
 }  // namespace
@@ -52,20 +60,14 @@ std::string draw_partial_dependence(const Table& table, Analysis& /*analysis*/) 
   };
   const bool is_factor = !column("level").is_missing(0);
   const std::string name = column("variable").cell_text(0);
-  const auto second_label = [&](std::size_t row) {
-    if (column("second_variable").is_missing(row)) return std::string();
-    return concat(column("second_variable").cell_text(row), " = ",
-                  column("second_level").is_missing(row)
-                      ? format_rounded(column("second_value").numbers[row], 3)
-                      : column("second_level").cell_text(row));
-  };
+  const Column& values = column(is_factor ? "level" : "value");
   Chart chart{"Partial dependence on " + name, name, "Mean chance of cure"};
   for (std::size_t row = 0; row < table.row_count(); ++row) {
-    if (column(is_factor ? "level" : "value").cell_text(row) ==
-        column(is_factor ? "level" : "value").cell_text(0)) {
+    if (values.cell_text(row) == values.cell_text(0)) {
       const Stroke stroke{series_colour(chart.series.size()), 2};
       chart.series.push_back({is_factor ? Series::Style::dots : Series::Style::line, stroke});
-      if (!second_label(row).empty()) chart.key.push_back({second_label(row), stroke});
+      if (!column("second_variable").is_missing(row))
+        chart.key.push_back({second_label(table, row), stroke});
     }
     Series& series = chart.series.back();
     if (is_factor && chart.series.size() == 1)

@@ -11,7 +11,7 @@ clustered <- function() {
                  if (!grepl("_cox_", name)) "latency_model=weibull_ph",
                  if (startsWith(name, "intcure")) paste0("random_effects=", substring(name, 9)),
                  if (grepl("exchangeable", name)) c("correlation=exchangeable", if (grepl("offset", name)) "equations=geecure2" else "equations=geecure"))
-    data <- Sys.glob(file.path("../shared/*", field("data")))
+    data <- file.path("../shared/reference/data", field("data"))
     report(name, timer("fit", data, options)[1], as.numeric(field("peer_cpu_seconds")), "recorded", 1 / 100)
   }
   data <- simulate_design(1e5)

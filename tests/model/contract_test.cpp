@@ -23,7 +23,7 @@ bool is_learnt(const Settings& settings) {
 }
 
 /// Each latency with each structure, the links taken in turn; and Cox's with every link.
-std::vector<Settings> registered_models() {
+std::vector<Settings> registered_latencies() {
   const Texts links = choices_of("link");
   std::vector<Settings> models;
   for (const std::string& latency : choices_of("latency_model")) {
@@ -41,6 +41,12 @@ std::vector<Settings> registered_models() {
       }
     }
   }
+  return models;
+}
+
+/// Those, and the other ways of fitting.
+std::vector<Settings> registered_models() {
+  std::vector<Settings> models = registered_latencies();
   const Settings base{{"latency_model", "cox"},
                       {"structure", "mixture"},
                       {"incidence", "arm + age"},

@@ -3,21 +3,21 @@
 namespace plateau {
 namespace {
 
-const Engine& checked_for_effects(const Engine& engine, std::string_view user) {
+Clusters clusters_for_effects(const Engine& engine, std::string_view user) {
   const auto [form, outcomes] = pieces_of(engine);
   if (form.structure == Structure::nonmixture || form.has_bounds() ||
       form.distribution->is_monotone() || !outcomes->entry.empty())
     fail(Fault::option, user,
          " cannot be combined with structure nonmixture, link identity, a spline latency_model or "
          "entry.");
-  return engine;
+  return Clusters::of(engine.sample(), engine.table_rows());
 }
 
 }  // namespace
 
 ClusteredRows::ClusteredRows(const Engine& engine, std::string_view user, Job& job)
     : weighted_design_(&engine.design()),
-      clusters_(Clusters::of(checked_for_effects(engine, user).sample(), engine.table_rows())),
+      clusters_(clusters_for_effects(engine, user)),
       copies_(clusters_.copies(engine.design().weights(), engine.table_rows())),
       order_(group()),
       design_(engine.design(), order_, Buffer<double>(order_.size(), 1.0), job),

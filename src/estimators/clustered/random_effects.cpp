@@ -85,7 +85,7 @@ class EffectsFit {
     if (free_.latency) point.push_back(root.latency);
     if (free_.shared) point.push_back(root.shared);
     if (free_.incidence) point.push_back(root.incidence);
-    top_ = {std::move(point), NewtonSystem()};
+    top_ = {std::move(point), NewtonSystem(), {.iterations = top_.result.iterations}};
     for (const int nodes : kNodeCounts) {
       const NewtonResult before = top_.result;
       top_ = ascend(IntegratedLikelihood(rows_, free_, nodes_ = nodes), top_.point, metric(),

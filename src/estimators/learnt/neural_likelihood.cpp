@@ -103,9 +103,9 @@ std::vector<double> NeuralLikelihood::first_biases() const {
 NetworkTask NeuralLikelihood::task(std::size_t units_in_group, bool disentangled) const {
   constexpr std::size_t kWhen = 0;
   constexpr std::size_t kWhether = 1;
-  std::vector<Range> groups;
-  for (std::size_t k = 0; k < (disentangled ? 3U : has_cure_ ? 2U : 1U); ++k)
-    groups.push_back({k * units_in_group, (k + 1) * units_in_group});
+  std::vector<Range> groups(1U + (has_cure_ ? 1U : 0U) + (disentangled ? 1U : 0U));
+  for (std::size_t k = 0; k < groups.size(); ++k)
+    groups[k] = {k * units_in_group, (k + 1) * units_in_group};
   return {.features = &lesson_->features,
           .weight = lesson_->weight,
           .fold = lesson_->fold,
