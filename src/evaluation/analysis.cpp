@@ -9,11 +9,12 @@ namespace plateau {
 namespace {
 
 bool is_same_fit(const Model& refit, const Model& model) {
-  const bool has_errors = model.uncertainty.coverage() == Coverage::everything;
+  const bool has_likelihood = model.uncertainty.coverage() == Coverage::everything &&
+                              !std::isnan(model.report.statistics.first_number("loglik"));
   const auto figure = [&](const Model& fitted) {
-    return has_errors ? fitted.report.statistics.first_number("loglik") : model_check(fitted);
+    return has_likelihood ? fitted.report.statistics.first_number("loglik") : model_check(fitted);
   };
-  return std::abs(figure(refit) - figure(model)) < (has_errors ? 0.01 : 1e-5) &&
+  return std::abs(figure(refit) - figure(model)) < (has_likelihood ? 0.01 : 1e-5) &&
          std::ranges::equal(
              list_coefficients(refit), list_coefficients(model),
              [](const Coefficient& one, const Coefficient& other) {

@@ -143,6 +143,12 @@ TEST_CASE("a cluster's weight counts its copies") {
   CHECK_REFUSED(fit(table_of(data), kFrail + Settings{{"weight", "w"}}), "differ in weight");
 }
 
+TEST_CASE("a report knows the rows that a clustered model was fitted to") {
+  const Table data = table_of(simulate_centres(40, 8, 5, false));
+  for (const Settings& settings : {kFrail, kByCentre + Settings{{"correlation", "exchangeable"}}})
+    CHECK_EQ(fit(data, settings).report(data).find("are not those"), std::string::npos);
+}
+
 TEST_CASE("awkward clusters work, or are named") {
   Columns data = Truth{}.simulate(600, 1);
   data["centre"] = Numbers(600, 7);
