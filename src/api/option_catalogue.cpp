@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "estimators/bayesian/options.hpp"
 #include "estimators/clustered/marginal.hpp"
 #include "estimators/clustered/random_effects.hpp"
 #include "estimators/estimator.hpp"
@@ -45,6 +46,7 @@ constexpr std::array kOptions{
     &kIncidenceLambda, &kLatencyLambda, &kPathLength, &kTuning, &kTuningFolds, &kLassoShare, &kUnpenalised,
     &kBandwidth, &kBandwidthAt, &kBandwidthRule, &kAllowPatientData,
     &kCorrelation, &kEquations, &kRandomEffects,
+    &kPriorScale, &kPriorCure, &kPriorTime, &kSplines, &kDifferences, &kNeighbours, &kChains, &kChainLength, &kWarmUp,
     &kExternal, &kExternalSize, &kTrustExternal,
     &kBootstrap, &kFirstReplicate, &kStratify,
     &kMaxIterations,

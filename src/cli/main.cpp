@@ -72,7 +72,7 @@ void add_table_flag(CLI::App& command, Arguments& arguments) {
       "--table", arguments.table,
       "Print one table in place of the summary: statistics, coefficients, cure_fraction, "
       "warnings, covariance, cholesky, profile, replicates, baseline, knots, inputs, path, "
-      "path_coefficients, bandwidths or external.");
+      "path_coefficients, bandwidths, external, clusters, posterior, draws or regions.");
 }
 
 /// The commands that make a model.

@@ -46,7 +46,8 @@ struct FamilyInfo {
   std::string_view parameters = "";     ///< comma-separated: those after the latency predictor
   std::string_view special_cases = "";  ///< comma-separated families nested in this one
   KnotRule knots = KnotRule::none;
-  bool lane_by_lane = false;  ///< the formula branches, so it takes doubles but not packs
+  bool lane_by_lane = false;       ///< the formula branches, so it takes doubles but not packs
+  bool has_power_of_time = false;  ///< e^eta multiplies t^exp(parameter 1), so eta has odd units
   std::vector<Start> (*starts)(const EventTimes& events, Knots knots);
 
   /// Roughly how much log H moves with each parameter at a time, where that is far from 1.

@@ -12,6 +12,7 @@ struct Gmw {
       .name = "gmw",
       .latency_scale = "log alpha ratio",
       .parameters = "log_gamma, log_lambda, log_beta",
+      .has_power_of_time = true,
       .starts = [](const EventTimes& events, Knots) -> std::vector<Start> {
         const auto start = [&](double gamma, double growth, double beta) -> std::vector<double> {
           const double hazard_at_median = -std::log1p(-std::pow(0.5, 1 / beta));

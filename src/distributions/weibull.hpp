@@ -30,6 +30,7 @@ struct WeibullPh {
       .latency_scale = kLogHazardRatio,
       .parameters = "log_shape",
       .special_cases = "exponential",
+      .has_power_of_time = true,
       .starts = [](const EventTimes& events, Knots) -> std::vector<Start> {
         const double shape = events.weibull_shape();
         return {{{-shape * events.weibull_log_scale(), std::log(shape)}}};

@@ -69,9 +69,10 @@ Table draw_replicates(const Study& study, const Table& data, OptionReader& optio
   const bool lacks_errors = model.uncertainty.coverage() != Coverage::everything ||
                             (clustered && !suits_covariance(model));
   // A replicate lacks some clusters, so a model with their effects keeps its own draws.
-  std::vector<std::optional<Model>> members(
-      ensemble != nullptr && lacks_errors && !model.is_selected() && !model.cluster ? kMaxEnsemble
-                                                                                    : 0);
+  std::vector<std::optional<Model>> members(ensemble != nullptr && lacks_errors &&
+                                                    !model.is_selected() && !model.cluster
+                                                ? kCostlyEnsemble
+                                                : 0);
   if (!members.empty()) ensemble->clear();
   for_each_refit(range.count, data.row_count(), "Resampling", job, [&](std::size_t k, Job& own) {
     std::optional<Model> refit = refitter.try_fit(resampler.replicate(range.first + k), own);

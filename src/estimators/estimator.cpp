@@ -1,5 +1,6 @@
 #include "estimators/estimator.hpp"
 
+#include "estimators/bayesian/options.hpp"
 #include "estimators/external/table.hpp"
 #include "estimators/fit.hpp"
 #include "estimators/fit_report.hpp"
@@ -49,7 +50,8 @@ SampleSpec read_common_options(OptionReader& options, Model& model, const Refit&
   if (model.link != Link::logit)
     settings[std::string(kLink.name)] = kLinkNames[static_cast<std::size_t>(model.link)];
   // A path says nothing about the model.
-  for (const Option* option : {&kLifeTable, &kExternal}) settings.erase(std::string(option->name));
+  for (const Option* option : {&kLifeTable, &kExternal, &kNeighbours})
+    settings.erase(std::string(option->name));
   return spec;
 }
 

@@ -1,6 +1,7 @@
 #include "estimators/fit.hpp"
 
 #include "estimators/accelerated/fit.hpp"
+#include "estimators/bayesian/fit.hpp"
 #include "estimators/bootstrap.hpp"
 #include "estimators/clustered/marginal.hpp"
 #include "estimators/clustered/random_effects.hpp"
@@ -23,6 +24,7 @@ namespace {
 
 // Each branch reads only its own options, so any that asks for another is then refused by name.
 Model estimate(const Table& data, OptionReader& options, Job& job, const Refit& refit) {
+  if (asks_for_bayesian(options)) return fit_bayesian(data, options, job, refit);
   if (options.text(kIncidenceModel) == "kernel") return fit_kernel(data, options, job, refit);
   const std::string_view latency = options.text(kLatencyModel);
   if (latency.starts_with("aft_") && is_learner(options.text(kIncidenceModel)))
@@ -50,6 +52,8 @@ Model estimate(const Table& data, OptionReader& options, Job& job, const Refit& 
 std::unique_ptr<Engine> make_engine(const Table& data, OptionReader& options, Job& job,
                                     const Refit& refit, std::string_view purpose) {
   const std::string_view latency = options.text(kLatencyModel);
+  if (latency == "monotone_spline" && !purpose.empty())
+    fail(Fault::option, "Option latency_model cannot be monotone_spline", purpose, ".");
   if (is_family(latency)) return parametric_engine(latency, data, options, job, refit, purpose);
   const auto form = static_cast<Transformation>(std::ranges::find(kTransformationNames, latency) -
                                                 kTransformationNames.begin());

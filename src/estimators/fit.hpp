@@ -14,10 +14,12 @@ namespace plateau {
 
 /// Cox's, the families, and then the others that leave the baseline to the data.
 inline constexpr auto kLatencyModelNames = [] {
-  std::array<std::string_view, kFamilyNames.size() + kTransformationNames.size() + 4> names{"cox"};
+  std::array<std::string_view, kFamilyNames.size() + kTransformationNames.size() + 6> names{"cox"};
   auto* next = std::ranges::copy(kFamilyNames, names.data() + 1).out;
   next = std::copy(kTransformationNames.begin() + 1, kTransformationNames.end(), next);
-  std::ranges::copy(std::array{"aft_rank", "aft_kernel", "network", "disentangled"}, next);
+  std::ranges::copy(
+      std::array{"aft_rank", "aft_kernel", "network", "disentangled", "pspline", "aft_dirichlet"},
+      next);
   return names;
 }();
 
@@ -47,14 +49,16 @@ inline constexpr Option kIncidenceModel{
         "The form of the incidence predictor. kernel estimates "
         "both parts from one covariate, with no model; the rest after linear are learners."};
 
-inline constexpr std::array<std::string_view, 3> kMethodNames{"mle", "presmoothing", "two_step"};
-inline constexpr Option kMethod{.name = "method",
-                                .type = OptionType::choice,
-                                .default_value = "mle",
-                                .choices = kMethodNames,
-                                .help =
-                                    "How to estimate: mle is maximum likelihood; presmoothing and "
-                                    "two_step fit the incidence to a kernel estimate first."};
+inline constexpr std::array<std::string_view, 5> kMethodNames{"mle", "presmoothing", "two_step",
+                                                              "laplace", "mcmc"};
+inline constexpr Option kMethod{
+    .name = "method",
+    .type = OptionType::choice,
+    .default_value = "mle",
+    .choices = kMethodNames,
+    .help =
+        "How to estimate: mle is maximum likelihood; presmoothing and "
+        "two_step fit the incidence to a kernel estimate first; laplace and mcmc are Bayesian."};
 
 enum class Penalty { none, lasso, adaptive_lasso, elastic_net, scad, firth };
 inline constexpr std::array<std::string_view, 6> kPenaltyNames{

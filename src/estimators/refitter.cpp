@@ -1,5 +1,6 @@
 #include "estimators/refitter.hpp"
 
+#include "estimators/bayesian/options.hpp"
 #include "estimators/clustered/marginal.hpp"
 #include "estimators/external/table.hpp"
 #include "estimators/fit.hpp"
@@ -32,9 +33,10 @@ Refitter::Refitter(const Study& study, const Table& data, const Options& options
   if (!model.cluster && model.setting(kCorrelation) == kCorrelation.default_value)
     options_.set(kCluster, "");
   if (model.setting(kEntry).empty()) options_.set(kId, "");
-  if (const auto external = model.report.tables.find(kExternal.name);
-      external != model.report.tables.end()) {
-    options_.set_table(kExternal, std::make_shared<const Table>(external->second));
+  for (const Option* option : {&kExternal, &kNeighbours}) {
+    const auto table = model.report.tables.find(option->name);
+    if (table != model.report.tables.end())
+      options_.set_table(*option, std::make_shared<const Table>(table->second));
   }
 }
 

@@ -10,7 +10,7 @@ inline constexpr Option kVariables{
     .name = "variables",
     .calls = kAnalyseCall,
     .help =
-        "For cohort, screening, covariate_test and partial_dependence: comma-separated "
+        "For cohort, screening, covariate_test, partial_dependence and trace: comma-separated "
         "columns, or factor(column). Otherwise those of "
         "the model, or all but the outcome's."};
 

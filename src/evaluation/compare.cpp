@@ -25,6 +25,10 @@ struct Candidate {
   double statistic(std::string_view name) const {
     return model ? model->report.statistics.first_number(name) : kMissing;
   }
+  /// A criterion, turned so that less is better.
+  double loss(std::string_view name) const {
+    return model ? (name == "lpml" ? -1 : 1) * statistic(name) : kInfinity;
+  }
 };
 
 /// Checks each item of a list as a value of `single`.
@@ -152,18 +156,28 @@ std::string remarks(const Candidate& candidate) {
 }
 
 Table ranked_table(std::vector<Candidate>& candidates, double dropped) {
-  std::ranges::stable_sort(
-      candidates, {}, [](const Candidate& c) { return c.model ? c.statistic("aic") : kInfinity; });
+  const bool is_sampled = std::ranges::any_of(
+      candidates, [](const Candidate& c) { return c.model && c.model->posterior() != nullptr; });
+  const std::array<std::string_view, 3> criteria =
+      is_sampled ? std::array<std::string_view, 3>{"lpml", "waic", "dic"}
+                 : std::array<std::string_view, 3>{"aic", "bic", "hqic"};
+  std::ranges::stable_sort(candidates, {}, [&](const Candidate& c) { return c.loss(criteria[0]); });
   Table table;
   table.add(column_of("latency_model", candidates, &Candidate::family));
   table.add(column_of("structure", candidates, &Candidate::structure));
-  for (const char* name : {"n", "parameters", "loglik", "aic", "bic", "hqic"}) {
-    table.add(column_of(name, candidates, [&](const Candidate& c) { return c.statistic(name); }));
+  for (const std::string_view name : std::array<std::string_view, 6>{
+           "n", "parameters", "loglik", criteria[0], criteria[1], criteria[2]}) {
+    table.add(column_of(std::string(name), candidates,
+                        [&](const Candidate& c) { return c.statistic(name); }));
   }
-  for (const char* name : {"aic", "bic", "hqic"}) {
+  if (is_sampled)
+    table.add(column_of("log_pseudo_bayes_factor", candidates, [&](const Candidate& c) {
+      return c.statistic("lpml") - candidates[0].statistic("lpml");
+    }));
+  for (const std::string_view name : criteria) {
     table.add(column_of(concat(name, "_rank"), candidates, [&](const Candidate& c) {
       const auto better = std::ranges::count_if(candidates, [&](const Candidate& other) {
-        return other.statistic(name) < c.statistic(name) - 1e-6;
+        return other.loss(name) < c.loss(name) - 1e-6;
       });
       return c.model ? static_cast<double>(better + 1) : kMissing;
     }));

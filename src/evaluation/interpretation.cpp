@@ -227,11 +227,4 @@ Table partial_dependence(Analysis& analysis) {
   return dependence_on(inputs, analysis);
 }
 
-Table tree_table(Analysis& analysis) {
-  const auto& tables = analysis.model().report.tables;
-  if (!tables.contains("tree"))
-    fail(Fault::option, "Analysis tree needs a model fitted with incidence_model tree.");
-  return tables.at("tree");
-}
-
 }  // namespace plateau

@@ -15,7 +15,4 @@ Table dependence_on(std::span<const std::size_t> inputs, Analysis& analysis);
 /// The position among the model's inputs of the one with this name.
 std::size_t find_input(const Model& model, std::string_view name);
 
-/// The rules of a model with incidence_model tree.
-Table tree_table(Analysis& analysis);
-
 }  // namespace plateau

@@ -115,6 +115,23 @@ std::string_view unmatched_baseline(const Model& one, const Model& other) {
              : "";
 }
 
+/// Above 1, or above 0 as a log or a difference, each figure favours the second model.
+Table pseudo_bayes_factor(const Model& first, const Model& second) {
+  if (!has_same_rows(first, second))
+    fail(Fault::argument,
+         "A pseudo Bayes factor needs models of the same rows and outcomes. Drop the rows that "
+         "only one of them can use.");
+  const double gain = statistic(second, "lpml") - statistic(first, "lpml");
+  Table table;
+  table.add_cell("pseudo_bayes_factor", std::exp(gain));
+  table.add_cell("log_pseudo_bayes_factor", gain);
+  for (const char* name : {"waic", "dic"})
+    table.add_cell(concat(name, "_difference"), statistic(first, name) - statistic(second, name));
+  table.add_cell("converged", statistic(first, "converged") * statistic(second, "converged"),
+                 ColumnKind::flag);
+  return table;
+}
+
 bool adds_cure(const Model& smaller, const Model& larger) {
   return larger.has_cure() && !larger.is_fixed(0) &&
          (!smaller.has_cure() ||
@@ -158,6 +175,8 @@ std::string why_not_nested(const Model& smaller, const Model& larger) {
 }
 
 Table likelihood_ratio_test(const Model& smaller, const Model& larger) {
+  if (smaller.posterior() != nullptr && larger.posterior() != nullptr)
+    return pseudo_bayes_factor(smaller, larger);
   if (const std::string reason = why_not_nested(smaller, larger); !reason.empty()) {
     fail(Fault::argument, "A likelihood-ratio test needs nested models, but ", reason, ".");
   }

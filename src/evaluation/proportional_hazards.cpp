@@ -1,5 +1,6 @@
 #include "evaluation/proportional_hazards.hpp"
 
+#include "estimators/bayesian/options.hpp"
 #include "estimators/clustered/marginal.hpp"
 #include "estimators/clustered/random_effects.hpp"
 #include "estimators/external/table.hpp"
@@ -40,8 +41,9 @@ Model fit_cox(Analysis& analysis) {
     fail(Fault::option, "The latency has no covariates, so there are no hazard ratios to check.");
 
   Refitter refitter(analysis.study(), analysis.data(), analysis.options.options());
-  for (const Option* option : {&kLatencyModel, &kMethod, &kPenalty, &kExternal, &kTail, &kTies,
-                               &kStart, &kCluster, &kCorrelation, &kEquations, &kRandomEffects})
+  for (const Option* option :
+       {&kLatencyModel, &kMethod, &kPenalty, &kExternal, &kTail, &kTies, &kStart, &kCluster,
+        &kCorrelation, &kEquations, &kRandomEffects, &kNeighbours})
     refitter.options().set(*option, "");
   refitter.options().set(kStructure, model.has_cure() ? "mixture" : "none");
   if (model.link == Link::identity) refitter.options().set(kLink, "");

@@ -7,6 +7,7 @@
 #include "model/parametric_latency.hpp"
 #include "model/patients.hpp"
 #include "model/quantiles.hpp"
+#include "numerics/samplers.hpp"
 #include "support/random.hpp"
 
 namespace plateau {
@@ -113,13 +114,33 @@ Table simulate(std::shared_ptr<const Model> model, const Table& covariates,
   return table;
 }
 
+namespace {
+
+/// In random order, with none repeated until all have been used.
+Table resampled_draws(const Model& model, std::size_t count, double seed) {
+  const Table& all = model.report.tables.at("draws");
+  std::vector<uint32_t> order(all.row_count());
+  std::iota(order.begin(), order.end(), 0U);
+  RandomStream random(seed, 0);
+  shuffle(std::span(order), random);
+  std::vector<uint32_t> rows(count);
+  for (std::size_t k = 0; k < count; ++k) rows[k] = order[k % order.size()];
+  Table table;
+  for (const std::string& name : coefficient_names(model.encoding))
+    table.add(all.at(name, "a sampled model").select(rows));
+  return table;
+}
+
+}  // namespace
+
 Table draw_coefficients(const Model& model, const Options& options) {
-  require_distribution(model, "Drawing coefficients");
+  if (!model.is_bayesian()) require_distribution(model, "Drawing coefficients");
   OptionReader reader(options);
   reader.inherit(model.report.settings);
   const double seed = reader.number(kSeed);
   const auto count = static_cast<std::size_t>(reader.number(kDraws));
   reader.refuse_unread("drawing coefficients");
+  if (model.posterior() != nullptr) return resampled_draws(model, count, seed);
   if (model.uncertainty.has_flat_directions()) {
     fail(Fault::fit,
          "Coefficients cannot be drawn, because some have no finite estimate: see the model's "

@@ -109,7 +109,10 @@ std::vector<Coefficient> list_coefficients(const Model& model) {
       coefficient.is_log = is_ratio && (!is_level || is_parameter(design));
       if (is_ratio && is_level) coefficient.scale.resize(coefficient.scale.rfind(' '));
       coefficient.fixed = model.is_fixed(index);
-      coefficient.estimate = estimates[index];
+      coefficient.estimate =
+          model.posterior() != nullptr
+              ? model.posterior()->at("estimate", "a sampled model").numbers[index]
+              : estimates[index];
       set_gradient(design, column, index, gradient);
       coefficient.standard_error =
           coefficient.fixed ? kMissing : model.uncertainty.standard_error(gradient);

@@ -9,8 +9,10 @@
 
 namespace plateau {
 
-/// A model keeps no more refits than this, and needs at least so many to give a value.
-inline constexpr std::size_t kMaxEnsemble = 200;
+/// An ensemble has at most so many members, or fewer where each is costly to make or to keep. It
+/// needs kLeastEnsemble to give an interval.
+inline constexpr std::size_t kMaxEnsemble = 1'000;
+inline constexpr std::size_t kCostlyEnsemble = 200;
 inline constexpr std::size_t kLeastEnsemble = 20;
 
 /// A refit, less all that prediction does not need.

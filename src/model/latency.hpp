@@ -125,8 +125,8 @@ class Latency {
   /// A copy with no uncertainty and a bounded size, for an ensemble; null if this will do.
   virtual std::shared_ptr<const Latency> thinned() const { return nullptr; }
 
-  /// The curves of a patient with these predictors.
-  virtual std::vector<BaselineCurve> tabulate(const double* predictors, double follow_up) const = 0;
+  /// The curves of a patient with these predictors: by default, at equally spaced times.
+  virtual std::vector<BaselineCurve> tabulate(const double* predictors, double follow_up) const;
 
   virtual Document save() const = 0;
 };

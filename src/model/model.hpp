@@ -68,6 +68,16 @@ struct Model {
   /// Whether a penalty chose its columns.
   bool is_selected() const { return report.tables.contains("path"); }
 
+  bool is_bayesian() const {
+    return posterior() != nullptr || report.statistics.find("log_lambda") != nullptr;
+  }
+
+  /// Null unless it was sampled. The table's first rows are those of the coefficients.
+  const Table* posterior() const {
+    const auto found = report.tables.find("posterior");
+    return found == report.tables.end() ? nullptr : &found->second;
+  }
+
   bool is_learnt() const { return report.statistics.find("held_out_loglik") != nullptr; }
 
   /// Whether the latency has a predictor with coefficients.

@@ -11,8 +11,10 @@
 #include "model/json.hpp"
 #include "model/kernel_curves.hpp"
 #include "model/learnt_surface.hpp"
+#include "model/mixture_latency.hpp"
 #include "model/neural_curves.hpp"
 #include "model/parametric_latency.hpp"
+#include "model/pspline_latency.hpp"
 #include "model/step_latency.hpp"
 
 namespace plateau {
@@ -160,9 +162,14 @@ void load_latency(const Document& saved, Model& model) {
     model.latency =
         ParametricLatency::load(saved, model.encoding.designs.size() - model.latency_design());
   } else if (kind == "frailty") {
-    model.latency = ParametricLatency::load(saved["conditional"],
-                                            model.encoding.designs.size() - model.latency_design());
+    const std::string& inner = saved["conditional"]["kind"].text();
+    require_sound(inner == "distribution" || inner == "pspline", "its frailties are malformed");
+    load_latency(saved["conditional"], model);
     FrailCurves::load(saved, model);
+  } else if (kind == "pspline") {
+    model.latency = PSplineLatency::load(saved, model);
+  } else if (kind == "normal_mixture") {
+    model.latency = MixtureLatency::load(saved, model);
   } else if (kind == "accelerated") {
     model.latency = AcceleratedLatency::load(saved, model);
   } else if (kind == "kernel") {
@@ -186,7 +193,7 @@ Fields save_curves(const Model& model) {
 }
 
 void load_curves(const Document& saved, Model& model) {
-  model.encoding = load_encoding(saved["encoding"]);
+  if (saved.has("encoding")) model.encoding = load_encoding(saved["encoding"]);
   model.coefficients = saved["coefficients"].numbers(model.encoding.coefficient_count());
   model.uncertainty = saved.has("uncertainty")
                           ? load_uncertainty(saved["uncertainty"], model.coefficients.size())
@@ -226,6 +233,13 @@ Model load_body(const Document& saved) {
         cluster_input(saved["cluster"]["name"].text(), saved["cluster"]["labels"].texts());
   if (saved.has("ensemble")) load_ensemble(saved["ensemble"], model);
   model.report = load_report(saved["report"]);
+  if (const Table* posterior = model.posterior()) {
+    for (const char* name : {"estimate", "lower", "upper", "p"})
+      require_sound(
+          posterior->at(name, "a sampled model").numbers.size() > model.coefficients.size(),
+          "its posterior is malformed");
+    require_sound(model.report.tables["draws"].row_count() > 0, "it has no draws");
+  }
   return model;
 }
 
@@ -259,7 +273,12 @@ std::string save_model(const Model& model) {
   body["link"] = name_of(model.link, kLinkNames);
   body["uncertainty"] = save_uncertainty(model.uncertainty);
   Document::List ensemble;
-  for (const Model& member : model.ensemble) ensemble.emplace_back(save_curves(member));
+  const std::string encoding = to_json(body["encoding"]);
+  for (const Model& member : model.ensemble) {
+    Fields fields = save_curves(member);
+    if (to_json(fields["encoding"]) == encoding) fields.erase("encoding");
+    ensemble.emplace_back(std::move(fields));
+  }
   if (!ensemble.empty()) body["ensemble"] = std::move(ensemble);
   body["follow_up"] = model.follow_up;
   body["fixed"] = Document::of_numbers(std::vector<double>(model.fixed.begin(), model.fixed.end()));

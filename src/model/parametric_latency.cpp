@@ -107,20 +107,6 @@ void ParametricLatency::add_slopes(const LatencyState& state, const Moment& at,
   }
 }
 
-std::vector<BaselineCurve> ParametricLatency::tabulate(const double* predictors,
-                                                       double follow_up) const {
-  constexpr int kPoints = 100;
-  BaselineCurve curve;
-  LatencyState state(predictors);
-  if (!std::isfinite(follow_up) || !prepare(state)) return {};
-  for (int k = 1; k <= kPoints; ++k) {
-    curve.times.push_back(follow_up * k / kPoints);
-    curve.log_cumulative_hazards.push_back(
-        std::log(cumulative_hazard(state, moment(curve.times.back()))));
-  }
-  return {curve};
-}
-
 Document ParametricLatency::save() const {
   Document::Fields fields{{"kind", std::string("distribution")},
                           {"family", std::string(distribution_.info().name)},

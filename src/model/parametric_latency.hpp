@@ -22,7 +22,7 @@ class ParametricLatency final : public Latency {
   void add_slopes(const LatencyState& state, const Moment& at,
                   const LatencySlope& slope) const override;
   double log_hazard(const LatencyState& state, const Moment& at) const override;
-  std::vector<BaselineCurve> tabulate(const double* predictors, double follow_up) const override;
+
   Document save() const override;
 
  private:

@@ -177,6 +177,13 @@ std::vector<Inference> infer(const Model& model, const std::vector<Coefficient>&
   std::vector<Inference> all;
   for (const Coefficient& c : coefficients) {
     const double error = c.standard_error;
+    if (const Table* posterior = model.posterior()) {
+      const auto own = [&](std::string_view name) {
+        return posterior->at(name, "a sampled model").numbers[all.size()];
+      };
+      all.push_back({error, {own("lower"), own("upper")}, own("p")});
+      continue;
+    }
     const Inference wald{error, widen(Scale::identity, c.estimate, z * error),
                          2 * normal_cdf(-std::abs(c.estimate / error))};
     if (model.report.replicates.row_count() == 0 || c.fixed || c.diverged || model.is_selected()) {
@@ -206,6 +213,9 @@ std::vector<double> selected_shares(const Model& model) {
 
 Model with_replicates(Model model, const Table& replicates) {
   FitReport& report = model.report;
+  if (model.posterior() != nullptr)
+    fail(Fault::option,
+         "Option bootstrap does not apply with method mcmc, whose intervals are the posterior's.");
   if (replicates.row_count() == 0) fail(Fault::data, "The table of replicates has no rows.");
   report.replicates = merged(report.replicates, replicates, model);
   check_origin(model);

@@ -23,8 +23,8 @@ struct Inference {
   double p = kMissing;
 };
 
-/// For each coefficient: from the replicates if there are any, and otherwise Wald's. After
-/// selection there is none.
+/// For each coefficient: from the posterior or the replicates if there are any, and otherwise
+/// Wald's. After selection there is none.
 std::vector<Inference> infer(const Model& model, const std::vector<Coefficient>& coefficients);
 
 /// For each coefficient, the share of the replicates in which it is not 0.

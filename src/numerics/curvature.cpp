@@ -39,7 +39,7 @@ bool is_well_curved(const Matrix& information, const Matrix& gram) {
   return Eigen::LLT<MatrixXd>(view(information) - kFlat * view(gram)).info() == Eigen::Success;
 }
 
-/// Directions u with u'Gu = 1 along which the information is diagonal, least curved first.
+/// PrincipalAxes, in Eigen's types.
 struct Axes {
   VectorXd curvatures;
   MatrixXd directions;
@@ -92,6 +92,11 @@ Direction Metric::newton_direction(const Matrix& information,
 
 bool Metric::has_flat_directions(const Matrix& information) const {
   return information.rows() > 0 && !is_well_curved(information, gram_);
+}
+
+PrincipalAxes Metric::axes_of(const Matrix& information) const {
+  const Axes axes = principal_axes(information, root_);
+  return {{axes.curvatures.begin(), axes.curvatures.end()}, to_matrix(axes.directions)};
 }
 
 Covariance Metric::covariance(const Matrix& information, bool ran_off) const {

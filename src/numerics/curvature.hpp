@@ -40,6 +40,12 @@ struct Covariance {
   Matrix flat;     ///< a column per other direction, scaled to the least deviation it can have
 };
 
+/// Directions u with u'Gu = 1 along which the information is diagonal, least curved first.
+struct PrincipalAxes {
+  std::vector<double> curvatures;
+  Matrix directions;
+};
+
 class Metric {
  public:
   /// `gram` must be positive definite. `total_weight` is that of the rows behind it.
@@ -51,6 +57,7 @@ class Metric {
   /// Only the lower triangle of `information` is read, here and below.
   Direction newton_direction(const Matrix& information, std::span<const double> gradient) const;
   bool has_flat_directions(const Matrix& information) const;
+  PrincipalAxes axes_of(const Matrix& information) const;
   /// After a fit that `ran_off`, the least curved direction counts as flat whatever its curvature,
   /// as does any along which the predictors are uncertain by more than 10.
   Covariance covariance(const Matrix& information, bool ran_off) const;

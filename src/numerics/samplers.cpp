@@ -1,23 +1,51 @@
 #include "numerics/samplers.hpp"
 
+#include <array>
 #include <cmath>
+#include <numbers>
 
 #include "numerics/normal.hpp"
 
 namespace plateau {
-namespace {
 
-/// Marsaglia and Tsang's method, for a shape of at least 1.
+void draw_normals(RandomStream& random, std::span<double> values) {
+  for (std::size_t j = 0; j < values.size(); j += 2) {
+    const double radius = std::sqrt(-2 * std::log(random.uniform()));
+    const double angle = 2 * std::numbers::pi * random.uniform();
+    values[j] = radius * std::cos(angle);
+    if (j + 1 < values.size()) values[j + 1] = radius * std::sin(angle);
+  }
+}
+
+// Far out, by Robert's rejection from an exponential.
+double draw_normal_above(RandomStream& random, double least) {
+  while (least < 0.25) {
+    std::array<double, 2> pair{};
+    draw_normals(random, pair);
+    for (const double z : pair) {
+      if (z > least) return z;
+    }
+  }
+  const double rate = (least + std::hypot(least, 2)) / 2;
+  while (true) {
+    const double z = least - std::log(random.uniform()) / rate;
+    if (!(std::log(random.uniform()) > -(z - rate) * (z - rate) / 2)) return z;
+  }
+}
+
+// Marsaglia and Tsang's method.
 double draw_gamma(RandomStream& random, double shape) {
+  if (shape < 1) {
+    const double larger = draw_gamma(random, shape + 1);
+    return larger * std::pow(random.uniform(), 1 / shape);
+  }
   const double d = shape - 1.0 / 3;
   while (true) {
-    const double z = normal_quantile(random.uniform());
+    const double z = draw_normal(random);
     const double v = std::pow(1 + z / std::sqrt(9 * d), 3);
     if (v > 0 && std::log(random.uniform()) < z * z / 2 + d * (1 - v + std::log(v))) return d * v;
   }
 }
-
-}  // namespace
 
 double draw_binomial(RandomStream& random, double trials, double probability) {
   // The median of the trials' uniforms has a beta distribution, and settles half of them at once.

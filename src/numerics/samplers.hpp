@@ -17,6 +17,15 @@ inline std::size_t draw_index(RandomStream& random, std::size_t count) {
 
 inline double draw_normal(RandomStream& random) { return normal_quantile(random.uniform()); }
 
+/// By Box and Muller's method, which is several times faster.
+void draw_normals(RandomStream& random, std::span<double> values);
+
+/// A standard normal, given that it is above `least`.
+double draw_normal_above(RandomStream& random, double least);
+
+/// With a rate of 1.
+double draw_gamma(RandomStream& random, double shape);
+
 /// In time proportional to log(trials).
 double draw_binomial(RandomStream& random, double trials, double probability);
 

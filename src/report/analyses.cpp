@@ -36,6 +36,17 @@ Table replicate_rows(Analysis& analysis) {
   return bootstrap_rows(analysis.study(), analysis.data(), analysis.options, analysis.job);
 }
 
+Table own_table(const Analysis& analysis, std::string_view name, std::string_view option) {
+  const auto& tables = analysis.model().report.tables;
+  const auto found = tables.find(name);
+  if (found == tables.end())
+    fail(Fault::option, "The model has no ", name, ". Fit it with option ", option, ".");
+  return found->second;
+}
+Table tree_table(Analysis& analysis) { return own_table(analysis, "tree", "incidence_model tree"); }
+Table trace_table(Analysis& analysis) { return own_table(analysis, "draws", "method mcmc"); }
+Table regions_table(Analysis& analysis) { return own_table(analysis, "regions", "neighbours"); }
+
 constexpr std::array kAnalyses{
     Entry{"kaplan_meier", kaplan_meier, draw_kaplan_meier},
     Entry{"cumulative_incidence", cumulative_incidence, draw_cumulative_incidence},
@@ -65,6 +76,8 @@ constexpr std::array kAnalyses{
     Entry{"importance", importance, draw_importance},
     Entry{"partial_dependence", partial_dependence, draw_partial_dependence},
     Entry{"tree", tree_table, draw_tree},
+    Entry{"trace", trace_table, draw_trace},
+    Entry{"regions", regions_table, draw_regions},
     Entry{"nomogram", nomogram, draw_nomogram},
     Entry{"trial_design", trial_design}};
 

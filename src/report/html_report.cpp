@@ -88,9 +88,9 @@ class Report {
   explicit Report(Analysis& analysis) : analysis_(&analysis) {}
 
   std::string write() {
-    constexpr std::array kSections{&Report::summary,  &Report::patients, &Report::follow_up,
-                                   &Report::learnt,   &Report::effects,  &Report::fit,
-                                   &Report::accuracy, &Report::nomogram};
+    constexpr std::array kSections{&Report::summary, &Report::patients, &Report::follow_up,
+                                   &Report::learnt,  &Report::sampled,  &Report::effects,
+                                   &Report::fit,     &Report::accuracy, &Report::nomogram};
     for (const Warning& warning : analysis_->model().report.warnings)
       warnings_.push_back(warning.message);
     for (std::size_t k = 0; k < kSections.size(); ++k) {
@@ -250,12 +250,29 @@ class Report {
     });
   }
 
+  void sampled() {
+    const Model& model = analysis_->model();
+    if (model.posterior() == nullptr) return;
+    page_.heading("Have the chains mixed?");
+    page_.table(shown(*model.posterior(), {{"parameter", "Unknown"},
+                                           {"estimate", "Mean"},
+                                           {"se", "Deviation"},
+                                           {"r_hat", "R-hat"},
+                                           {"ess_bulk", "Effective size"},
+                                           {"ess_tail", "In the tails"}}));
+    figure("trace", "Each colour is a chain. They should overlap, with no drift.");
+    if (!model.report.tables.contains("regions")) return;
+    page_.heading("Regions");
+    figure("regions", "A region's cure rate is the one that all the patients would have there.");
+  }
+
   static std::string_view about_intervals(const Model& model) {
     if (model.is_selected())
       return "Only the selected terms are shown. They are shrunk, and have no intervals.";
     if (model.report.replicates.row_count() > 0)
       return model.setting(kPenalty) == "firth" ? "Intervals span both Wald's and the bootstrap's."
                                                 : "Intervals are bootstrap percentiles.";
+    if (model.is_bayesian()) return "Intervals are credible intervals.";
     return model.has_intervals() ? "Intervals are Wald's." : "Intervals need option bootstrap.";
   }
 
@@ -394,7 +411,7 @@ std::string html_report(std::shared_ptr<const Model> model, const Table& data,
   analysis
       .groups();  // so that a fault in the data or in these options fails the call, not a section
   if (analysis.options.is_set(kVariables)) describe_cohort(analysis);
-  if (analysis.options.number(kBootstrap) > 0 &&
+  if (analysis.options.number(kBootstrap) > 0 && analysis.model().posterior() == nullptr &&
       analysis.model().report.replicates.row_count() == 0 && analysis.is_fitted_data()) {
     const Job::Part part(analysis.job, 0, 8);
     analysis.replace_model(bootstrapped(analysis.study(), data, analysis.options, analysis.job));

@@ -16,4 +16,7 @@ Drawing draw_forest;
 /// In interpretation_plots.cpp.
 Drawing draw_importance, draw_partial_dependence, draw_tree;
 
+/// In posterior_plots.cpp.
+Drawing draw_trace, draw_regions;
+
 }  // namespace plateau

@@ -66,6 +66,16 @@ std::string held_out_line(const Model& model) {
       "\n");
 }
 
+std::string chain_lines(const Model& model) {
+  const auto statistic = [&](std::string_view name) {
+    return model.report.statistics.first_number(name);
+  };
+  return concat(statistic("draws"), " draws; largest R-hat ", format_rounded(statistic("r_hat"), 4),
+                ", least effective size ", std::round(statistic("ess")), "\n", "LPML ",
+                hundredths(statistic("lpml")), ", WAIC ", hundredths(statistic("waic")), ", DIC ",
+                hundredths(statistic("dic")), "\n");
+}
+
 std::string heading(const Model& model) {
   constexpr std::array kTitles{"Mixture cure model", "Non-mixture cure model",
                                "Survival model without cure"};
@@ -83,7 +93,7 @@ std::string heading(const Model& model) {
                    " expected from background mortality)");
   if (statistic("clusters") > 0 && !(statistic("bootstrap") > 0))
     text += concat(model.cluster ? ", in " : ", sandwich errors over ", statistic("clusters"),
-                   " clusters");
+                   model.report.tables.contains("regions") ? " regions" : " clusters");
   if (statistic("bootstrap") > 0)
     text += concat(", intervals from ", statistic("bootstrap"), " bootstrap replicates");
   if (statistic("dropped") > 0) text += concat(", ", statistic("dropped"), " rows dropped");
@@ -93,9 +103,12 @@ std::string heading(const Model& model) {
   if (model.is_learnt() && statistic("converged") != 0)
     return concat(text, "\n", held_out_line(model));
   if (!model.has_latency_terms()) return text + '\n';
-  text +=
-      concat("; ", statistic("converged") != 0 ? "converged" : "NOT CONVERGED",
-             model.is_selected() ? "" : concat(" after ", statistic("iterations"), " steps"), "\n");
+  text += concat("; ", statistic("converged") != 0 ? "converged" : "NOT CONVERGED",
+                 model.is_selected() || model.is_bayesian()
+                     ? ""
+                     : concat(" after ", statistic("iterations"), " steps"),
+                 "\n");
+  if (model.posterior() != nullptr) return text + chain_lines(model);
   if (!std::isnan(statistic("loglik"))) {
     text += concat("Log-likelihood ", hundredths(statistic("loglik")), ", AIC ",
                    hundredths(statistic("aic")), ", BIC ", hundredths(statistic("bic")), ", HQIC ",
@@ -119,7 +132,8 @@ std::string cure_lines(const Model& model) {
   };
   const std::string interval = std::isnan(cure("lower"))
                                    ? "no interval"
-                                   : concat(format_rounded(100 * model.level(), 6), "% CI ",
+                                   : concat(format_rounded(100 * model.level(), 6),
+                                            model.is_bayesian() ? "% credible interval " : "% CI ",
                                             percent(cure("lower")), " to ", percent(cure("upper")));
   std::string text =
       concat("\nCure fraction: ", percent(cure("estimate") < 1e-6 ? 0 : cure("estimate")), " (",
@@ -140,6 +154,20 @@ Table leaves_of(const Table& tree) {
           {column("n").numbers[row], column("cure").numbers[row], column("rule").cell_text(row)});
   }
   return leaves.finish();
+}
+
+/// What was sampled beside the coefficients, the cure fraction and the log-likelihood.
+std::string extra_lines(const Model& model) {
+  const Table& all = *model.posterior();
+  std::vector<uint32_t> rows;
+  for (auto row = static_cast<uint32_t>(model.coefficients.size());
+       row + (model.has_cure() ? 2 : 1) < all.row_count(); ++row)
+    rows.push_back(row);
+  if (rows.empty()) return "";
+  Table shown;
+  for (const char* name : {"parameter", "estimate", "se", "lower", "upper"})
+    shown.add(all.at(name, "the summary").select(rows));
+  return concat("\nOther unknowns\n", to_text(shown));
 }
 
 /// One part's coefficients. Where they are log ratios, the limits shown are those of the ratio.
@@ -213,7 +241,9 @@ std::string text_summary(const Model& model) {
                      model.structure == Structure::mixture
                          ? "Latency: time to the event among the uncured"
                          : "Latency: time to the event");
-  text += part_lines(model, coefficients, "baseline", "The distribution's other parameters");
+  if (model.setting(kLatencyModel) != "pspline")
+    text += part_lines(model, coefficients, "baseline", "The distribution's other parameters");
+  if (model.posterior() != nullptr) text += extra_lines(model);
   for (const auto& [name, title] : {std::pair("external", "External survival probabilities"),
                                     std::pair("bandwidths", "Cure probability by the covariate"),
                                     std::pair("random_effects", "The clusters' effects"),
@@ -235,8 +265,10 @@ std::string json_summary(const Model& model) {
   }
   if (model.report.profile.row_count() > 0)
     json += concat(",\n\"profile\": ", to_json(model.report.profile));
-  for (const auto& [name, table] : model.report.tables)
-    json += concat(",\n\"", name, "\": ", to_json(table));
+  for (const auto& [name, table] : model.report.tables) {
+    if (name != "draws" && name != "neighbours")
+      json += concat(",\n\"", name, "\": ", to_json(table));
+  }
   return json + "\n}\n";
 }
 

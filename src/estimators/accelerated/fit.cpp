@@ -2,27 +2,11 @@
 
 #include "estimators/accelerated/estimate.hpp"
 #include "estimators/fit.hpp"
-#include "estimators/fit_report.hpp"
+#include "estimators/plain_rows.hpp"
 #include "model/accelerated_latency.hpp"
-#include "nonparametric/follow_up.hpp"
 
 namespace plateau {
 namespace {
-
-/// A row censored at time 0 says nothing, and has no log time.
-Buffer<uint32_t> rows_after_zero(const Sample& sample) {
-  Buffer<uint32_t> rows = sample.rows;
-  const ColumnNumbers& time = sample.outcomes.time;
-  std::erase_if(rows, [&](uint32_t row) {
-    if (time.values()[row] == 0 && sample.outcomes.event[row] != 0) {
-      time.column().fail_at(row,
-                            "the event is at time 0, which has no log. Give it a small positive "
-                            "time, such as half the unit, or use latency_model cox.");
-    }
-    return time.values()[row] == 0;
-  });
-  return rows;
-}
 
 /// The incidence's flat directions, among all the coefficients.
 Uncertainty divergence_only(const Covariance& incidence, std::size_t size) {
@@ -51,18 +35,9 @@ Model fit_accelerated(bool by_ranks, const Table& data, OptionReader& options, J
   const auto max_iterations = static_cast<int>(options.number(kMaxIterations));
   options.refuse_unread(name);
 
-  Sample sample = draw_sample(data, spec, job);
-  const SortedRows sorted = sort_rows(rows_after_zero(sample), sample.outcomes.time.values(), job);
-  const DesignMatrix design(sample, sorted.rows, job);
-  const Buffer<double> event = gather(sample.outcomes.event, sorted.rows, job);
-  const OrderedOutcomes outcomes{sorted.values, event, design.weights()};
-  const RiskTable risk = make_risk_table(outcomes);
-  const bool well_followed = !model.has_cure() || check_follow_up(outcomes, risk, sample.warnings);
-  check_ties(risk, "The model takes them as exact.", sample.warnings);
-  model.encoding = std::move(sample.encoding);
-  model.follow_up = sorted.values.back();
-
-  const AftRows rows(design, model.encoding, sorted.values, event, job);
+  const PlainRows plain(model, spec, TimeScale::log, data, job);
+  model = plain.outline;
+  const AftRows rows(plain.design, model.encoding, plain.sorted.values, plain.event, job);
   AftEstimate estimate =
       estimate_by_ranks(rows, {model.structure, model.link}, model.encoding, max_iterations);
   double bandwidth = kMissing;
@@ -78,14 +53,7 @@ Model fit_accelerated(bool by_ranks, const Table& data, OptionReader& options, J
   for (double& time : estimate.baseline.times) time = std::exp(time);
   model.latency = std::make_shared<AcceleratedLatency>(std::move(estimate.baseline));
   model.uncertainty = divergence_only(estimate.incidence_only, model.coefficients.size());
-  report_fit({.sample = &sample,
-              .design = &design,
-              .last_event = risk.time.back(),
-              .kaplan_meier = risk.survival.back(),
-              .well_followed = well_followed,
-              .result = estimate.result,
-              .warnings = {needs_bootstrap("This estimator")}},
-             job, model);
+  plain.report(estimate.result, {needs_bootstrap("This estimator")}, model, job);
   if (!by_ranks) model.report.statistics.add_cell("bandwidth", bandwidth);
   return model;
 }

@@ -4,7 +4,7 @@ namespace plateau {
 namespace {
 
 Clusters clusters_for_effects(const Engine& engine, std::string_view user) {
-  const auto [form, outcomes] = pieces_of(engine);
+  const auto [form, outcomes, events] = pieces_of(engine);
   if (form.structure == Structure::nonmixture || form.has_bounds() ||
       form.distribution->is_monotone() || !outcomes->entry.empty())
     fail(Fault::option, user,

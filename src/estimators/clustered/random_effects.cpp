@@ -146,7 +146,7 @@ class EffectsFit {
   /// From the estimates' normal distribution, in opposite pairs, and then each cluster's posterior.
   std::vector<EffectsDraw> draw(const Matrix& covariance, double seed) const {
     const Matrix root = cholesky_factor(covariance);
-    std::vector<EffectsDraw> draws(kMaxEnsemble);
+    std::vector<EffectsDraw> draws(kCostlyEnsemble);
     job_->report("Summarising", 0.9, 1);
     job_->for_each(draws.size(), [&](std::size_t k) {
       RandomStream random(seed, kEffectStreams + k / 2);

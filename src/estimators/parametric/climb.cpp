@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "estimators/parametric/overview.hpp"
 #include "numerics/kinks.hpp"
 
 namespace plateau {
@@ -13,28 +14,6 @@ namespace {
 
 /// A model with bounds follows its maximum as the barrier that keeps it inside them fades.
 constexpr std::array kBarriers{1e-3, 3e-5, 1e-6, 3e-8, 1e-9};
-
-/// The mean product of the predictors' effects on the log hazard. Without it, the units of time or
-/// the likeness of a spline's basis functions would pass for flatness.
-Matrix predictor_coupling(const ParametricForm& form, std::span<const double> times) {
-  const Distribution& distribution = *form.distribution;
-  const std::size_t first = form.has_cure() ? 1 : 0;
-  const std::size_t size = distribution.parameter_count();
-  Matrix coupling = Matrix::identity(first + size);
-  if (form.has_cure() && form.link == Link::identity)
-    coupling(0, 0) = 16;  // the logit's slope, squared
-  if (distribution.info().sensitivity == nullptr) return coupling;
-  for (std::size_t j = 0; j < size; ++j) coupling(first + j, first + j) = 0;
-  std::vector<double> effects(size, 1.0);
-  for (const double time : times) {
-    distribution.info().sensitivity(time, distribution.knots(), effects.data());
-    for (std::size_t j = 0; j < size; ++j) {
-      add_scaled(coupling.column(first + j).subspan(first),
-                 effects[j] / static_cast<double>(times.size()), effects);
-    }
-  }
-  return coupling;
-}
 
 /// The directions in which the other coefficients can move. A fixed intercept moves with the
 /// slopes, because the columns are centred.

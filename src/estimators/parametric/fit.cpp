@@ -77,7 +77,7 @@ class ParametricEngine final : public Engine {
                          : sample_.total_weight;
   }
 
-  ParametricPieces pieces() const { return {form_, &ordered_.outcomes}; }
+  ParametricPieces pieces() const { return {form_, &ordered_.outcomes, overview_.plan.events}; }
 
   OrderedOutcomes plain_outcomes(std::string_view user) const override {
     const ParametricOutcomes& outcomes = ordered_.outcomes;
@@ -227,8 +227,7 @@ std::unique_ptr<Engine> parametric_engine(std::string_view family, const Table& 
   Request request(family, options, refit);
   request.spec.also_required = request.expected.column_names();
   const bool is_monotone = request.distribution.provisional().is_monotone();
-  if (is_monotone && !purpose.empty())
-    fail(Fault::option, "Option latency_model cannot be monotone_spline", purpose, ".");
+
   const bool can_profile = request.spec.outcomes.cluster.empty() && purpose.empty() && !is_monotone;
   Wishes wishes{std::string(purpose.empty() ? options.text(kFixed) : ""),
                 std::string(options.text(kStart)), can_profile && options.boolean(kProfile),

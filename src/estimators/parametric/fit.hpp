@@ -26,6 +26,7 @@ Buffer<uint32_t> parametric_rows(std::string_view family, const Table& data, Opt
 struct ParametricPieces {
   ParametricForm form;
   const ParametricOutcomes* outcomes;
+  EventTimes events;
 };
 
 /// For an estimator that builds on the likelihood itself. The engine must be a parametric one.

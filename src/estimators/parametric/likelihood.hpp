@@ -10,11 +10,13 @@ namespace plateau {
 /// One block. Indexed as the row kernel's variables are, where 0 is the incidence even in a model
 /// without it.
 struct RowWorkspace {
-  explicit RowWorkspace(const ParametricForm& form)
+  enum class Order { first, second };  ///< of the derivatives wanted
+
+  explicit RowWorkspace(const ParametricForm& form, Order order = Order::second)
       : first_variable(form.has_cure() ? 0 : 1),
         predictors(form.distribution->parameter_count() + 1),
         score(predictors.size()),
-        information(pair_index(predictors.size(), 0)) {}
+        information(order == Order::first ? 0 : pair_index(predictors.size(), 0)) {}
 
   std::size_t first_variable;
   Buffer<BlockValues> predictors;

@@ -7,26 +7,6 @@
 namespace plateau {
 namespace {
 
-EventTimes log_moments(const RiskTable& risk, double event_weight) {
-  // A thousand evenly spaced event times are plenty for a start.
-  double sum = 0;
-  double squares = 0;
-  double count = 0;
-  double passed = 0;
-  const double spacing = event_weight / 1000;
-  for (std::size_t k = 0; k < risk.size(); ++k) {
-    passed += risk.events[k];
-    if (passed < (count + 0.5) * spacing) continue;
-    const double copies = std::round(passed / spacing) - count;
-    const double log_time = std::log(risk.time[k]);
-    sum += copies * log_time;
-    squares += copies * log_time * log_time;
-    count += copies;
-  }
-  const double mean = sum / count;
-  return {mean, std::sqrt(std::max(0.01, squares / count - mean * mean))};
-}
-
 /// The earliest time by which every event may have happened. If an interval ends there, it is just
 /// short of that, so that the interval takes in whatever the zero tail drops.
 double time_of_last_event(const ParametricOutcomes& outcomes) {
@@ -65,6 +45,26 @@ std::vector<WeightedValue> times_for_knots(const ParametricOutcomes& outcomes,
 
 }  // namespace
 
+EventTimes log_moments(const RiskTable& risk, double event_weight) {
+  // A thousand evenly spaced event times are plenty for a start.
+  double sum = 0;
+  double squares = 0;
+  double count = 0;
+  double passed = 0;
+  const double spacing = event_weight / 1000;
+  for (std::size_t k = 0; k < risk.size(); ++k) {
+    passed += risk.events[k];
+    if (passed < (count + 0.5) * spacing) continue;
+    const double copies = std::round(passed / spacing) - count;
+    const double log_time = std::log(risk.time[k]);
+    sum += copies * log_time;
+    squares += copies * log_time * log_time;
+    count += copies;
+  }
+  const double mean = sum / count;
+  return {mean, std::sqrt(std::max(0.01, squares / count - mean * mean))};
+}
+
 Overview look_at(const ParametricOutcomes& outcomes, const DesignMatrix& design,
                  const Request& request, Sample& sample) {
   Buffer<double> middles(outcomes.upper.size());
@@ -90,6 +90,26 @@ Overview look_at(const ParametricOutcomes& outcomes, const DesignMatrix& design,
   overview.plan.well_followed =
       plain && (!request.model.has_cure() || check_follow_up(rows, risk, sample.warnings));
   return overview;
+}
+
+Matrix predictor_coupling(const ParametricForm& form, std::span<const double> times) {
+  const Distribution& distribution = *form.distribution;
+  const std::size_t first = form.has_cure() ? 1 : 0;
+  const std::size_t size = distribution.parameter_count();
+  Matrix coupling = Matrix::identity(first + size);
+  if (form.has_cure() && form.link == Link::identity)
+    coupling(0, 0) = 16;  // the logit's slope, squared
+  if (distribution.info().sensitivity == nullptr) return coupling;
+  for (std::size_t j = 0; j < size; ++j) coupling(first + j, first + j) = 0;
+  std::vector<double> effects(size, 1.0);
+  for (const double time : times) {
+    distribution.info().sensitivity(time, distribution.knots(), effects.data());
+    for (std::size_t j = 0; j < size; ++j) {
+      add_scaled(coupling.column(first + j).subspan(first),
+                 effects[j] / static_cast<double>(times.size()), effects);
+    }
+  }
+  return coupling;
 }
 
 std::vector<double> sample_times(const Distribution& distribution, const EventTimes& events) {

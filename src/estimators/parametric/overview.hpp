@@ -3,6 +3,7 @@
 
 #include "estimators/parametric/request.hpp"
 #include "estimators/parametric/search.hpp"
+#include "nonparametric/risk_table.hpp"
 
 namespace plateau {
 
@@ -16,6 +17,12 @@ struct Overview {
 /// Adds any warnings about ties and follow-up to the sample.
 Overview look_at(const ParametricOutcomes& outcomes, const DesignMatrix& design,
                  const Request& request, Sample& sample);
+
+EventTimes log_moments(const RiskTable& risk, double event_weight);
+
+/// The mean product of the predictors' effects on the log hazard. Without it, the units of time or
+/// the likeness of a spline's basis functions would pass for flatness.
+Matrix predictor_coupling(const ParametricForm& form, std::span<const double> times);
 
 /// Times spread over the range in which the distribution's parameters act.
 std::vector<double> sample_times(const Distribution& distribution, const EventTimes& events);

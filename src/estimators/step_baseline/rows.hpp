@@ -38,6 +38,7 @@ struct StepRows {
   const double* event;
   const double* weight;
   const StepVariables* variables;
+  BlockValues* values = nullptr;  ///< if not null, receives each row's log-likelihood, not weighted
 };
 
 /// Weighted by row. `information` holds minus the second derivatives, by pair_index.

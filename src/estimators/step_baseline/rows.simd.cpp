@@ -60,6 +60,7 @@ template <Transformation kForm, class StructureOf>
     if (kForm != Transformation::cox || structure_of() == Structure::nonmixture)
       row.hessian.back() = row.hessian.back() - rows.damping * max(row.hessian.back(), 0.0);
     total = total + weight * row.value;
+    if (rows.values != nullptr) row.value.store(&(*rows.values)[i]);
 #pragma GCC unroll 10
     for (std::size_t k = 0; k < row.gradient.size(); ++k)
       (weight * row.gradient[k]).store(&out.score[k][i]);

@@ -1,0 +1,76 @@
+#include "model/pspline_latency.hpp"
+
+namespace plateau {
+
+PSplineLatency::PSplineLatency(const Model& model, double last_knot) {
+  const std::size_t count = model.encoding.designs.size() - model.latency_design();
+  coefficients_.assign(model.coefficients.end() - static_cast<std::ptrdiff_t>(count - 1),
+                       model.coefficients.end());
+  coefficients_.push_back(kLastSplineCoefficient);
+  for (std::size_t k = 1; k <= count - 3; ++k)
+    knots_.push_back(last_knot * (static_cast<double>(k) / static_cast<double>(count - 3)));
+  const auto hazard_at = [&](double u) {
+    return std::exp(std::min(250.0, LocalBasis(u, count).combine(coefficients_))) / kSplineTimeUnit;
+  };
+  for (std::size_t node = 0; node < kHazardNodes; ++node)
+    grid_.hazards[node] = hazard_at(hazard_node(node));
+  grid_.integrate();
+  last_hazard_ = hazard_at(1);
+}
+
+std::unique_ptr<const Latency> PSplineLatency::load(const Document& saved, const Model& model) {
+  const auto designs = std::span(model.encoding.designs).subspan(model.latency_design());
+  const double last_knot = saved["last_knot"].number();
+  require_sound(
+      designs.size() >= kFewestSplines && last_knot > 0 && std::isfinite(last_knot) &&
+          std::ranges::all_of(designs.subspan(1),
+                              [](const Design& design) { return design.columns.size() == 1; }),
+      "its spline is malformed");
+  return std::make_unique<PSplineLatency>(model, last_knot);
+}
+
+// A moment's position is its share of the way to the last knot, and its baseline is H0.
+Moment PSplineLatency::moment(double time) const {
+  const double share = time / knots_.back();
+  const double inside = share > 0 ? std::min(share, 1.0) : 0;
+  return {time, std::max(0.0, grid_.cumulative(BinPlace(inside))) + (share - inside) * last_hazard_,
+          inside};
+}
+
+bool PSplineLatency::prepare(LatencyState& state) const {
+  state.derived[0] = std::exp(std::clamp(state.predictors[0], -250.0, 250.0));
+  return true;
+}
+
+double PSplineLatency::log_hazard(const LatencyState& state, const Moment& at) const {
+  return state.predictors[0] +
+         LocalBasis(at.position, coefficients_.size()).combine(coefficients_) -
+         std::log(kSplineTimeUnit * knots_.back());
+}
+
+void PSplineLatency::add_slopes(const LatencyState& state, const Moment& at,
+                                const LatencySlope& slope) const {
+  const std::size_t count = coefficients_.size();
+  std::array<double, kMaxPredictors> sums{};
+  LocalBasis(at.position, count).add_to(sums, slope.by_log_hazard);
+  slope.predictors[0] += slope.by_log_hazard;
+  if (slope.by_cumulative_hazard != 0) {
+    const double by_baseline = slope.by_cumulative_hazard * state.derived[0];
+    slope.predictors[0] += by_baseline * at.baseline;
+    const BinPlace place(at.position);
+    NodeSlopes nodes;
+    nodes.add(place, by_baseline);
+    const std::array<double, kHazardNodes> by_node = nodes.by_log_hazard(grid_);
+    for (std::size_t node = 0; node < kNodesPerBin * (place.bin + 1); ++node)
+      LocalBasis(hazard_node(node), count).add_to(sums, by_node[node]);
+    LocalBasis(1, count).add_to(
+        sums, by_baseline * last_hazard_ * (at.time / knots_.back() - at.position));
+  }
+  for (std::size_t k = 0; k + 1 < count; ++k) slope.predictors[k + 1] += sums[k];
+}
+
+Document PSplineLatency::save() const {
+  return Document::Fields{{"kind", std::string("pspline")}, {"last_knot", knots_.back()}};
+}
+
+}  // namespace plateau
