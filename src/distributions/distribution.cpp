@@ -24,14 +24,14 @@ template <class Family, bool kHazard>
 [[gnu::flatten]] double value(Knots knots, const Time<double>& t, const double* p) {
   Expansion<double> log_survival;
   Expansion<double> log_hazard;
-  expand<Family, false>(knots, t, p, log_survival, log_hazard);
+  expand<Family, 0>(knots, t, p, log_survival, log_hazard);
   return kHazard ? log_hazard.value : log_survival.value;
 }
 
 template <class Family>
 struct FormulasOf {
   static constexpr Formulas kValue{&Family::kInfo, value<Family, false>, value<Family, true>,
-                                   expand<Family, true, double>};
+                                   expand<Family, 2, double>};
 };
 
 constexpr auto kFormulas = Families::kTable<FormulasOf>;

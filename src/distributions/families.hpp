@@ -40,13 +40,13 @@ void copy_jet(const Jet<T, N>& jet, Expansion<T>& out) {
   for (std::size_t k = 0; k < jet.hessian.size(); ++k) out.hessian[k] = jet.hessian[k];
 }
 
-/// Evaluates a family at parameters `p`, with or without derivatives in them.
-template <class Family, bool kDerivatives, class T>
+/// Evaluates a family at parameters `p`, with derivatives in them up to at least `kOrder`.
+template <class Family, int kOrder, class T>
 void expand(Knots knots, const Time<T>& t, const T* p, Expansion<T>& log_survival,
             Expansion<T>& log_hazard) {
   if constexpr (Family::kInfo.knots != KnotRule::none) {
-    Family::template expand<kDerivatives>(knots, t, p, log_survival, log_hazard);
-  } else if constexpr (kDerivatives) {
+    Family::template expand<kOrder>(knots, t, p, log_survival, log_hazard);
+  } else if constexpr (kOrder > 0) {
     using J = Jet<T, Family::kInfo.fixed_size()>;
     std::array<J, Family::kInfo.fixed_size()> variables;
 #pragma GCC unroll 4

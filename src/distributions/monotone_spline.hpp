@@ -79,7 +79,7 @@ struct MonotoneSpline {
             log_rate - log_divisor};
   }
 
-  template <class T>
+  template <int kOrder, class T>
   static void spread(const MonotoneBasis<T>& basis, const Jet<T, 3>& f, Expansion<T>& out) {
     const auto along = [&](std::size_t l, T by_level, T by_slope) {
       return by_level * basis.level[l] + by_slope * basis.slope[l];
@@ -89,6 +89,7 @@ struct MonotoneSpline {
     out.hessian[0] = f.hessian[0];
     for (std::size_t l = 1; l < basis.size; ++l) {
       out.gradient[l] = along(l, f.gradient[1], f.gradient[2]);
+ if constexpr (kOrder < 2) continue;
       out.hessian[pair_index(l, 0)] =
           along(l, f.hessian[pair_index(1, 0)], f.hessian[pair_index(2, 0)]);
       const T by_level = along(l, f.hessian[pair_index(1, 1)], f.hessian[pair_index(2, 1)]);
@@ -98,7 +99,7 @@ struct MonotoneSpline {
     }
   }
 
-  template <bool kDerivatives, class T>
+  template <int kOrder, class T>
   static void expand(Knots constants, const Time<T>& t, const T* p, Expansion<T>& log_survival,
                      Expansion<T>& log_hazard) {
     const MonotoneBasis<T> basis(constants.subspan(2), t.value);
@@ -108,12 +109,12 @@ struct MonotoneSpline {
       level = level + p[l] * basis.level[l];
       slope = slope + p[l] * basis.slope[l];
     }
-    if constexpr (kDerivatives) {
+    if constexpr (kOrder > 0) {
       using J = Jet<T, 3>;
       const Lifetime<J> found = from_spline(constants, t, J::variable(0, p[0]),
                                             J::variable(1, level), J::variable(2, slope));
-      spread(basis, found.log_survival, log_survival);
-      spread(basis, found.log_hazard, log_hazard);
+      spread<kOrder>(basis, found.log_survival, log_survival);
+      spread<kOrder>(basis, found.log_hazard, log_hazard);
     } else {
       const Lifetime<T> found = from_spline(constants, t, p[0], level, slope);
       log_survival.value = found.log_survival;

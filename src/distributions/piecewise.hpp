@@ -19,7 +19,7 @@ struct Piecewise {
         return {{values}};
       }};
 
-  template <bool kDerivatives, class T>
+  template <int kOrder, class T>
   static void expand(Knots cuts, const Time<T>& t, const T* p, Expansion<T>& log_survival,
                      Expansion<T>& log_hazard) {
     log_survival.value = 0.0;
@@ -32,10 +32,10 @@ struct Piecewise {
       const auto inside = t.value > from && t.value == until;
       log_survival.value = log_survival.value + accrued;
       log_hazard.value = select(inside, log_rate, log_hazard.value);
-      if constexpr (kDerivatives) {
+      if constexpr (kOrder > 0) {
         log_survival.gradient[k] = accrued;
         log_hazard.gradient[k] = select(inside, T(1.0), T(0.0));
-        for (std::size_t j = 0; j <= k; ++j) {
+        for (std::size_t j = 0; kOrder > 1 && j <= k; ++j) {
           log_survival.hessian[pair_index(k, j)] = j == 0 || j == k ? accrued : T(0.0);
           log_hazard.hessian[pair_index(k, j)] = 0.0;
         }

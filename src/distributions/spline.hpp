@@ -54,12 +54,12 @@ struct SplineBasis {
 /// `Self` provides basis(knots, y) and from_spline(knots, t, level, slope).
 template <class Self>
 struct SplineFamily {  // NOLINT(bugprone-crtp-constructor-accessibility): never constructed
-  template <bool kDerivatives, class T>
+  template <int kOrder, class T>
   static void expand(Knots knots, const Time<T>& t, const T* p, Expansion<T>& log_survival,
                      Expansion<T>& log_hazard) {
     const SplineBasis<T> basis = Self::basis(knots, t.log);
     const auto [level, slope] = basis.combine(p);
-    if constexpr (kDerivatives) {
+    if constexpr (kOrder > 0) {
       const auto found =
           Self::from_spline(knots, t, Jet<T, 2>::variable(0, level), Jet<T, 2>::variable(1, slope));
       basis.spread(found.log_survival, log_survival);

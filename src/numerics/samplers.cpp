@@ -41,7 +41,8 @@ double draw_gamma(RandomStream& random, double shape) {
   }
   const double d = shape - 1.0 / 3;
   while (true) {
-    const double z = draw_normal(random);
+    double z = 0;
+    draw_normals(random, {&z, 1});
     const double v = std::pow(1 + z / std::sqrt(9 * d), 3);
     if (v > 0 && std::log(random.uniform()) < z * z / 2 + d * (1 - v + std::log(v))) return d * v;
   }

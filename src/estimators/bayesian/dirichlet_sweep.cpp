@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kSweepsPerStep = 5;
 constexpr double kGradientsPerSweep = 10;  // as a measure of work
-constexpr double kNegligibleWeight = 1e-9;
+constexpr double kNegligibleCount = 1e-4;  // of patients that a component can expect
 constexpr double kVarianceShape = 2;
 constexpr double kConcentrationShape = 2;
 
@@ -193,7 +193,12 @@ class DirichletWalker final : public Walker {
     double total = 0;
     for (std::size_t k = 0; k < kMixtureSize; ++k) {
       auto& [weight, mean, deviation] = components_[k];
-      total += weight = draw_gamma(random, counts[k] + concentration_ / kMixtureSize);
+      weight = draw_gamma(random, counts[k] + concentration_ / kMixtureSize);
+      if (weight < kNegligibleCount && counts[k] == 0 && !members_.empty()) {
+        weight = 0;
+        continue;
+      }
+      total += weight;
       const double variance = (prior_variance / 4 + squares[k] / 2) /
                               draw_gamma(random, kVarianceShape + counts[k] / 2);
       const double doubt = 1 / std::sqrt(1 / prior_variance + counts[k] / variance);
@@ -203,7 +208,7 @@ class DirichletWalker final : public Walker {
       deviation = std::sqrt(variance);
     }
     for (NormalComponent& c : components_)
-      c.weight = c.weight < kNegligibleWeight * total ? 0 : c.weight / total;
+      c.weight /= total;
   }
 
   /// By Metropolis, on the log scale and with the weights summed out.

@@ -9,7 +9,7 @@ namespace {
 
 /// The shares of the draws, those nearest the middle, whose means are tried after that of all.
 constexpr std::array kInnerShares{0.25, 0.05, 0.01};
-constexpr double kClearGain = 0.5;
+
 constexpr double kLargestDrawShare = 0.5;
 
 struct Centre {
@@ -17,6 +17,11 @@ struct Centre {
   double log_likelihood;
   bool is_plain_mean = true;
 };
+
+double mean_log_likelihood(const Chains& chains) {
+  const std::vector<double> values = row_of(chains.shown, chains.names.size() - 1);
+  return std::reduce(values.begin(), values.end()) / as_number(values.size());
+}
 
 Centre centre_among(const Posterior& posterior, const Draws& draws,
                     std::span<const std::size_t> chosen) {
@@ -44,14 +49,16 @@ std::vector<std::size_t> innermost_first(const Draws& draws, std::size_t coeffic
 
 /// The posterior mean, unless the draws lie along a bent ridge. Their mean is then off the ridge,
 /// and its curve would miss the data.
-Centre find_centre(const Posterior& posterior, const Draws& draws) {
+Centre find_centre(const Posterior& posterior, const Chains& chains) {
+  const Draws& draws = chains.draws;
   const std::vector<std::size_t> order = innermost_first(draws, posterior.coefficient_count());
   Centre best = centre_among(posterior, draws, order);
+  const double clear_gain = std::max(0.5, 0.15 * (best.log_likelihood - mean_log_likelihood(chains)));
   for (const double share : kInnerShares) {
     Centre inner = centre_among(posterior, draws,
                                 std::span(order).first(static_cast<std::size_t>(
                                     std::ceil(share * as_number(order.size())))));
-    if (inner.log_likelihood > best.log_likelihood + kClearGain) best = std::move(inner);
+    if (inner.log_likelihood > best.log_likelihood + clear_gain) best = std::move(inner);
   }
   return best;
 }
@@ -88,7 +95,7 @@ void summarise_posterior(const Chains& chains, Model& model, Job& job) {
 void report_chains(const Chains& chains, const Centre& centre, Model& model) {
   Table& statistics = model.report.statistics;
   const double parameters = 2 * (centre.log_likelihood -
-                                 Credible(row_of(chains.shown, chains.names.size() - 1), 0.5).mean);
+                                 mean_log_likelihood(chains));
   double r_hat = 0;
   double size = kInfinity;
   for (const Mixing& mixing : std::span(chains.mixing).first(chains.names.size())) {
@@ -156,7 +163,7 @@ void add_uncertainty(const Posterior& posterior, const Draws& draws, Model& mode
 Model sampled_model(const Posterior& posterior, const ChainPlan& plan, Job& job) {
   const Chains chains = run_chains(posterior, plan, job);
   job.report("Summarising", 0.95);
-  const Centre centre = find_centre(posterior, chains.draws);
+  const Centre centre = find_centre(posterior, chains);
   Model model = posterior.model_at(
       centre.draw, {centre.log_likelihood, static_cast<int>(chains.steps), chains.doubt().empty()},
       job);

@@ -1,66 +1,23 @@
-// Two independent fields z, each of precision D - alpha W, are mixed into the effects by the root
-// of their covariance. The level of a field belongs to the intercept, so its mean over the regions
-// that have neighbours, weighted by their number, is taken out.
 #include "estimators/bayesian/spatial.hpp"
 
+#include "estimators/bayesian/car_fields.hpp"
 #include "estimators/bayesian/region_table.hpp"
 #include "model/frail_curves.hpp"
 
 namespace plateau {
 namespace {
 
-/// The sampler's coordinates after the base's: these, and then the two fields.
-enum Hyper : std::size_t {
-  kIncidenceSd,
-  kLatencySd,
-  kCorrelationOfEffects,
-  kDependence,
-  kHyperCount
-};
-
-/// Deviations are half normal. The correlation and alpha are uniform.
-struct Hyperparameters {
-  double incidence;
-  double latency;
-  double correlation;
-  double apart;  ///< sqrt(1 - correlation^2)
-  double share;  ///< of the largest alpha
-
-  explicit Hyperparameters(std::span<const double> x)
-      : incidence(std::exp(x[kIncidenceSd])),
-        latency(std::exp(x[kLatencySd])),
-        correlation(std::tanh(x[kCorrelationOfEffects])),
-        apart(1 / std::cosh(x[kCorrelationOfEffects])),
-        share(1 / (1 + std::exp(-x[kDependence]))) {}
-
-  double alpha() const { return GraphDeterminant::kLargestAlpha * share; }
-
-  /// Turns the likelihood's slope in alpha into that in its coordinate, and adds the prior's
-  /// slopes.
-  double log_prior(std::span<double> slopes) const {
-    slopes[kIncidenceSd] += 1 - incidence * incidence;
-    slopes[kLatencySd] += 1 - latency * latency;
-    slopes[kCorrelationOfEffects] -= 2 * correlation;
-    slopes[kDependence] = slopes[kDependence] * alpha() * (1 - share) + 1 - 2 * share;
-    return std::log(incidence * latency * apart * apart * share * (1 - share)) -
-           (incidence * incidence + latency * latency) / 2;
+std::vector<std::array<double, 2>> rough_information(const Groundwork& ground, std::span<const uint32_t> region, std::size_t count) {
+  std::vector<std::array<double, 2>> sums(count);
+  const double event_share = ground.sample->event_weight / ground.sample->total_weight;
+  for (std::size_t i = 0; i < region.size(); ++i) {
+    sums[region[i]][0] += 0.8 * ground.patient_weights[i] * event_share * (1 - event_share);
+    sums[region[i]][1] += 0.8 * ground.design->weights()[i] * ground.event[i];
   }
-};
-
-std::vector<double> neighbour_counts(const RegionMap& map) {
-  std::vector<double> counts(map.names.size());
-  for (const auto& [one, other] : map.borders) {
-    counts[one] += 1;
-    counts[other] += 1;
-  }
-  return counts;
+  return sums;
 }
 
-std::vector<double> at_least_one(std::vector<double> counts) {
-  for (double& count : counts) count = std::max(count, 1.0);
-  return counts;
-}
-
+/// Its coordinates are the base's, and then those of the fields.
 class SpatialPosterior final : public SmoothPosterior {
  public:
   SpatialPosterior(std::unique_ptr<const SmoothPosterior> base, RegionMap map, Job& job)
@@ -68,10 +25,8 @@ class SpatialPosterior final : public SmoothPosterior {
         base_(std::move(base)),
         map_(std::move(map)),
         region_(map_.regions_of(*ground().sample, ground().table_rows)),
-        neighbours_(neighbour_counts(map_)),
-        degrees_(at_least_one(neighbours_)),
-        determinant_(degrees_, map_.borders, job),
-        first_hyper_(base_->launch().point.size()),
+        fields_(map_.borders, rough_information(ground(), region_, size()), job),
+first_hyper_(base_->launch().point.size()),
         launch_(base_->launch()) {
     launch_.point.insert(launch_.point.end(), {-1, -1, 0, 0});
     Matrix root(launch_.point.size(), launch_.point.size());
@@ -80,47 +35,28 @@ class SpatialPosterior final : public SmoothPosterior {
       if (j >= first_hyper_) root(j, j) = 0.2;
     }
     launch_.shape.root = std::move(root);
-    for (std::size_t k = 0; k < 2 * size(); ++k)
-      launch_.shape.deviations.push_back(0.5 / std::sqrt(degrees_[k % size()]));
-    launch_.point.resize(first_field() + 2 * size());
+    launch_.shape.deviations.resize(2 * size(), 0.7);
+    launch_.point.resize(launch_.point.size() + 2 * size());
   }
 
-  const Launch& launch() const override { return launch_; }
+const Launch& launch() const override { return launch_; }
 
   double log_density(std::span<const double> point, std::span<double> gradient,
                      const RowEffects& /*effects*/) const override {
-    const Hyperparameters hyper(point.subspan(first_hyper_));
-    const std::vector<double> effects = effects_of(point);
-    const std::span<double> by_hyper = gradient.subspan(first_hyper_, kHyperCount);
-    const std::span<double> by_field = gradient.subspan(first_field());
-    double value = base_->log_density(point.first(first_hyper_), gradient.first(first_hyper_),
-                                      {region_, effects, by_field});
-    for (std::size_t r = 0; r < size(); ++r) {
-      const double by_incidence = by_field[r];
-      const double by_latency = by_field[size() + r];
-      by_hyper[kIncidenceSd] += by_incidence * effects[r];
-      by_hyper[kLatencySd] += by_latency * effects[size() + r];
-      by_hyper[kCorrelationOfEffects] +=
-          by_latency *
-          (hyper.latency * effects[r] / hyper.incidence - hyper.correlation * effects[size() + r]);
-      by_field[r] = hyper.incidence * by_incidence + hyper.latency * hyper.correlation * by_latency;
-      by_field[size() + r] = hyper.latency * hyper.apart * by_latency;
-    }
-    for (const std::size_t first : {std::size_t{0}, size()})
-      value += log_field(point.subspan(first_field() + first, size()), hyper.alpha(),
-                         by_field.subspan(first, size()), by_hyper[kDependence]);
-    return value + hyper.log_prior(by_hyper);
+    const CarFields::State state = fields_.state_at(point.subspan(first_hyper_));
+    const double value = base_->log_density(point.first(first_hyper_), gradient.first(first_hyper_), {region_, state.effects, gradient.last(2 * size())});
+    return value + fields_.log_density(state, gradient.subspan(first_hyper_));
   }
 
   std::vector<double> draw_at(std::span<const double> point) const override {
-    const Hyperparameters hyper(point.subspan(first_hyper_));
+    const CarFields::State state = fields_.state_at(point.subspan(first_hyper_));
     std::vector<double> draw = base_->draw_at(point.first(first_hyper_));
-    draw.insert(draw.end(), {hyper.incidence, hyper.latency, hyper.correlation, hyper.alpha()});
-    std::ranges::copy(effects_of(point), std::back_inserter(draw));
+    draw.insert(draw.end(), {state.incidence_sd, state.latency_sd, state.correlation, state.alpha});
+    draw.insert(draw.end(), state.effects.begin(), state.effects.end());
     return draw;
   }
 
-  std::vector<std::string> extra_names() const override {
+std::vector<std::string> extra_names() const override {
     std::vector<std::string> names = base_->extra_names();
     names.insert(names.end(), {"incidence_sd", "latency_sd", "correlation", "spatial_dependence"});
     return names;
@@ -163,55 +99,8 @@ class SpatialPosterior final : public SmoothPosterior {
 
  private:
   std::size_t size() const { return map_.names.size(); }
-  std::size_t first_field() const { return first_hyper_ + kHyperCount; }
-  double border_ends() const { return std::max(1.0, 2 * static_cast<double>(map_.borders.size())); }
-  double level_of(std::span<const double> field) const {
-    return dot(neighbours_, field) / border_ends();
-  }
-
-  std::vector<double> effects_of(std::span<const double> point) const {
-    const Hyperparameters hyper(point.subspan(first_hyper_));
-    const std::span<const double> one = point.subspan(first_field(), size());
-    const std::span<const double> other = point.last(size());
-    const std::array levels{level_of(one), level_of(other)};
-    std::vector<double> effects(2 * size());
-    for (std::size_t r = 0; r < size(); ++r) {
-      const double is_joined = std::min(neighbours_[r], 1.0);
-      const double shared = one[r] - is_joined * levels[0];
-      effects[r] = hyper.incidence * shared;
-      effects[size() + r] = hyper.latency * (hyper.correlation * shared +
-                                             hyper.apart * (other[r] - is_joined * levels[1]));
-    }
-    return effects;
-  }
-
-  /// One field's log prior. `slopes` arrive as those in the field less its level. The level has no
-  /// effect, so its precision is kept from vanishing as alpha nears 1.
-  double log_field(std::span<const double> field, double alpha, std::span<double> slopes,
-                   double& by_alpha) const {
-    double joined_slope = 0;
-    for (std::size_t r = 0; r < size(); ++r)
-      joined_slope += std::min(neighbours_[r], 1.0) * slopes[r];
-    const double level = level_of(field);
-    const double pull = joined_slope / border_ends() + alpha * level;
-    double squares = 0;
-    for (std::size_t r = 0; r < size(); ++r) {
-      slopes[r] -= degrees_[r] * field[r] + neighbours_[r] * pull;
-      squares += degrees_[r] * field[r] * field[r];
-    }
-    double likeness = -border_ends() * level * level / 2;
-    for (const auto& [one, other] : map_.borders) {
-      slopes[one] += alpha * field[other];
-      slopes[other] += alpha * field[one];
-      likeness += field[one] * field[other];
-    }
-    const auto [log_determinant, its_slope] = determinant_(alpha);
-    const double has_level = map_.borders.empty() ? 0 : 1;
-    by_alpha += likeness + (its_slope + has_level / (1 - alpha)) / 2;
-    return alpha * likeness + (log_determinant - has_level * std::log1p(-alpha) - squares) / 2;
-  }
-
-  /// The mean products of the effects, the latency's first.
+  
+/// The mean products of the effects, the latency's first.
   Matrix spread_of(std::span<const double> draw) const {
     const std::array parts{draw.last(size()), draw.last(2 * size()).first(size())};
     Matrix products(2, 2);
@@ -233,10 +122,8 @@ class SpatialPosterior final : public SmoothPosterior {
   std::unique_ptr<const SmoothPosterior> base_;
   RegionMap map_;
   std::vector<uint32_t> region_;
-  std::vector<double> neighbours_;
-  std::vector<double> degrees_;  ///< the same, but 1 for an island
-  GraphDeterminant determinant_;
-  std::size_t first_hyper_;
+  CarFields fields_;
+std::size_t first_hyper_;
   Launch launch_;
 };
 

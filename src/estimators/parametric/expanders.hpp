@@ -10,7 +10,8 @@ PLATEAU_ISA_BEGIN
 using PackExpander = void (*)(Knots knots, const Time<Pack>& t, const Pack* parameters,
                               Expansion<Pack>& log_survival, Expansion<Pack>& log_hazard);
 
-PackExpander pack_expander(const Distribution& distribution);
+/// Without `second_order`, it may leave the Hessians unset.
+PackExpander pack_expander(const Distribution& distribution, bool second_order);
 
 PLATEAU_ISA_END
 }  // namespace plateau

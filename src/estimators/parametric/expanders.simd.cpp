@@ -21,7 +21,7 @@ void expand_lane_by_lane(Knots knots, const Time<Pack>& t, const Pack* p,
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
     std::array<double, kSize + 2> own;
     for (std::size_t i = 0; i < own.size(); ++i) own[i] = inputs[i][lane];
-    expand<Family, true, double>(knots, {own[kSize], own[kSize + 1]}, own.data(), found[0][lane],
+    expand<Family, 2, double>(knots, {own[kSize], own[kSize + 1]}, own.data(), found[0][lane],
                                  found[1][lane]);
   }
   for (std::size_t part = 0; part < 2; ++part) {
@@ -44,7 +44,7 @@ void expand_lane_by_lane(Knots knots, const Time<Pack>& t, const Pack* p,
 template <class Family>
 [[gnu::flatten]] void expand_inlined(Knots knots, const Time<Pack>& t, const Pack* p,
                                      Expansion<Pack>& log_survival, Expansion<Pack>& log_hazard) {
-  expand<Family, true>(knots, t, p, log_survival, log_hazard);
+  expand<Family, 2>(knots, t, p, log_survival, log_hazard);
 }
 
 template <class Family>
@@ -54,7 +54,7 @@ constexpr PackExpander choose_expander() {
   } else if constexpr (Family::kInfo.fixed_size() <= 2) {
     return expand_inlined<Family>;
   } else {
-    return expand<Family, true, Pack>;
+    return expand<Family, 2, Pack>;
   }
 }
 
@@ -65,7 +65,11 @@ struct ExpanderOf {
 
 }  // namespace
 
-PackExpander pack_expander(const Distribution& distribution) {
+PackExpander pack_expander(const Distribution& distribution, bool second_order) {
+  // With many parameters, the Hessian is most of the work.
+  const KnotRule rule = distribution.info().knots;
+  if (!second_order && rule == KnotRule::pieces) return expand<Piecewise, 1, Pack>;
+  if (!second_order && rule == KnotRule::monotone) return expand<MonotoneSpline, 1, Pack>;
   return Families::kTable<ExpanderOf>[distribution.index()];
 }
 

@@ -12,13 +12,15 @@ namespace {
 
 using J = Jet<Pack, 3>;
 
-/// Works on one pack of rows at a time.
+/// Works on one pack of rows at a time. Without `kSecondOrder`, the Hessians go unread, and so the
+/// compiler drops them.
+template <bool kSecondOrder>
 class RowEvaluator {
  public:
   RowEvaluator(const ParametricForm& form, const ParametricRows& rows)
       : form_(&form),
         rows_(&rows),
-        expander_(pack_expander(*form.distribution)),
+        expander_(pack_expander(*form.distribution, kSecondOrder)),
         size_(form.distribution->parameter_count()) {}
 
   /// In variable 0, the incidence predictor, and then the parameters. Not yet weighted.
@@ -30,7 +32,7 @@ class RowEvaluator {
       tails_ = log_incidence(form_->link, load_like_first(rows_->predictors[0].data()));
     total_.value = 0.0;
     for (std::size_t i = 0; i <= size_; ++i) total_.gradient[i] = 0.0;
-    for (std::size_t k = 0; k < pair_index(size_ + 1, 0); ++k) total_.hessian[k] = 0.0;
+    for (std::size_t k = 0; kSecondOrder && k < pair_index(size_ + 1, 0); ++k) total_.hessian[k] = 0.0;
 
     const Pack time = load_like_first(rows_->time);
     expand_at(time, survival_, third_);
@@ -54,7 +56,7 @@ class RowEvaluator {
     };
     set([](auto& x) -> auto& { return x.value; });
     for (std::size_t i = 0; i < size_; ++i) set([i](auto& x) -> auto& { return x.gradient[i]; });
-    for (std::size_t k = 0; k < pair_index(size_, 0); ++k)
+    for (std::size_t k = 0; kSecondOrder && k < pair_index(size_, 0); ++k)
       set([k](auto& x) -> auto& { return x.hessian[k]; });
   }
 
@@ -137,12 +139,13 @@ class RowEvaluator {
     const auto bend = [&](std::size_t i, std::size_t j) { return f.hessian[pair_index(i, j)]; };
     total_.value = total_.value + f.value;
     total_.gradient[0] = total_.gradient[0] + f.gradient[0];
-    total_.hessian[0] = total_.hessian[0] + f.hessian[0];
+    if constexpr (kSecondOrder) total_.hessian[0] = total_.hessian[0] + f.hessian[0];
     for (std::size_t i = 0; i < size_; ++i) {
       const Pack du = u.gradient[i];
       const Pack dv = v.gradient[i];
       total_.gradient[i + 1] = total_.gradient[i + 1] + f.gradient[1] * du + f.gradient[2] * dv;
-      Pack* row = &total_.hessian[pair_index(i + 1, 0)];
+      if constexpr (!kSecondOrder) continue;
+Pack* row = &total_.hessian[pair_index(i + 1, 0)];
       row[0] = row[0] + bend(1, 0) * du + bend(2, 0) * dv;
       const Pack by_u = bend(1, 1) * du + bend(2, 1) * dv;
       const Pack by_v = bend(2, 1) * du + bend(2, 2) * dv;
@@ -168,9 +171,10 @@ class RowEvaluator {
   Expansion<Pack> total_;
 };
 
+template <bool kSecondOrder>
 double sum_rows(const ParametricForm& form, const ParametricRows& rows,
                 const ParametricDerivatives& out) {
-  RowEvaluator evaluator(form, rows);
+  RowEvaluator<kSecondOrder> evaluator(form, rows);
   Pack sum = 0.0;
   for (std::size_t i = 0; i < rows.count; i += kLanes) {
     const Expansion<Pack>& row = evaluator.evaluate(i);
@@ -192,7 +196,7 @@ template <>
 double compiled_parametric_rows<PLATEAU_THIS_ISA>(const ParametricForm& form,
                                                   const ParametricRows& rows,
                                                   const ParametricDerivatives& out) {
-  return sum_rows(form, rows, out);
+  return out.information.empty() ? sum_rows<false>(form, rows, out) : sum_rows<true>(form, rows, out);
 }
 
 }  // namespace plateau
