@@ -54,3 +54,7 @@ target_link_libraries(plateau_timer PRIVATE plateau)
 add_executable(plateau_study study/study.cpp)
 target_link_libraries(plateau_study PRIVATE plateau)
 target_include_directories(plateau_study PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+
+add_executable(plateau_calibration study/calibration.cpp helpers/calibration.cpp)
+target_link_libraries(plateau_calibration PRIVATE plateau_internals)
+target_include_directories(plateau_calibration PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -327,6 +327,7 @@ PLATEAU_API plateau_status plateau_compare(const plateau_table* data,
                                            const plateau_options* options, plateau_table** out);
 
 /** Tests a model against a larger one that holds it, giving one row: statistic, df, boundary and p.
+ *  Two sampled models need not be nested: their row has the pseudo Bayes factor of the second.
  *  @return PLATEAU_ERROR_ARGUMENT, with the reason, if they are not nested fits of the same rows.
  */
 PLATEAU_API plateau_status plateau_likelihood_ratio(const plateau_model* smaller,

@@ -381,7 +381,8 @@ inline Table compare(const Table& data, const Options& options = Options()) {
   return detail::get_table(plateau_compare, data.handle(), options.handle());
 }
 
-/// Tests a model against a larger one that holds it, fitted to the same rows.
+/// Tests a model against a larger one that holds it, fitted to the same rows. For two sampled
+/// models, gives the pseudo Bayes factor of the second.
 inline Table likelihood_ratio(const Model& smaller, const Model& larger) {
   return detail::get_table(plateau_likelihood_ratio, smaller.handle(), larger.handle());
 }

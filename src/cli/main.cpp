@@ -171,8 +171,10 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_data(compare, arguments)->required();
   add_library_flags(compare, "compare", arguments);
 
-  CLI::App& test = add_command(
-      app, "test", "Test a model against a larger one, by likelihood ratio.", run_test, arguments);
+  CLI::App& test = add_command(app, "test",
+                               "Test a model against a larger one by likelihood ratio, or two "
+                               "sampled ones by pseudo Bayes factor.",
+                               run_test, arguments);
   add_model(test, arguments);
   test.add_option("larger", arguments.other_model_path, "A saved model that holds the first.")
       ->required();

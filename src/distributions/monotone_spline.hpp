@@ -89,7 +89,7 @@ struct MonotoneSpline {
     out.hessian[0] = f.hessian[0];
     for (std::size_t l = 1; l < basis.size; ++l) {
       out.gradient[l] = along(l, f.gradient[1], f.gradient[2]);
- if constexpr (kOrder < 2) continue;
+      if constexpr (kOrder < 2) continue;
       out.hessian[pair_index(l, 0)] =
           along(l, f.hessian[pair_index(1, 0)], f.hessian[pair_index(2, 0)]);
       const T by_level = along(l, f.hessian[pair_index(1, 1)], f.hessian[pair_index(2, 1)]);

@@ -9,13 +9,11 @@ PSplineLatency::PSplineLatency(const Model& model, double last_knot) {
   coefficients_.push_back(kLastSplineCoefficient);
   for (std::size_t k = 1; k <= count - 3; ++k)
     knots_.push_back(last_knot * (static_cast<double>(k) / static_cast<double>(count - 3)));
-  const auto hazard_at = [&](double u) {
-    return std::exp(std::min(250.0, LocalBasis(u, count).combine(coefficients_))) / kSplineTimeUnit;
-  };
   for (std::size_t node = 0; node < kHazardNodes; ++node)
-    grid_.hazards[node] = hazard_at(hazard_node(node));
+    grid_.hazards[node] =
+        std::exp(std::min(250.0, LocalBasis(hazard_node(node), count).combine(coefficients_))) /
+        kSplineTimeUnit;
   grid_.integrate();
-  last_hazard_ = hazard_at(1);
 }
 
 std::unique_ptr<const Latency> PSplineLatency::load(const Document& saved, const Model& model) {
@@ -31,10 +29,8 @@ std::unique_ptr<const Latency> PSplineLatency::load(const Document& saved, const
 
 // A moment's position is its share of the way to the last knot, and its baseline is H0.
 Moment PSplineLatency::moment(double time) const {
-  const double share = time / knots_.back();
-  const double inside = share > 0 ? std::min(share, 1.0) : 0;
-  return {time, std::max(0.0, grid_.cumulative(BinPlace(inside))) + (share - inside) * last_hazard_,
-          inside};
+  const double share = time > 0 ? time / knots_.back() : 0;
+  return {time, std::max(0.0, grid_.cumulative(BinPlace(share))), share};
 }
 
 bool PSplineLatency::prepare(LatencyState& state) const {
@@ -63,8 +59,6 @@ void PSplineLatency::add_slopes(const LatencyState& state, const Moment& at,
     const std::array<double, kHazardNodes> by_node = nodes.by_log_hazard(grid_);
     for (std::size_t node = 0; node < kNodesPerBin * (place.bin + 1); ++node)
       LocalBasis(hazard_node(node), count).add_to(sums, by_node[node]);
-    LocalBasis(1, count).add_to(
-        sums, by_baseline * last_hazard_ * (at.time / knots_.back() - at.position));
   }
   for (std::size_t k = 0; k + 1 < count; ++k) slope.predictors[k + 1] += sums[k];
 }

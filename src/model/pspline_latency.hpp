@@ -6,7 +6,7 @@
 
 namespace plateau {
 
-/// The spline's unit of time is this share of follow-up, so the user's unit changes nothing.
+/// The spline's unit of time is this share of its last knot, so the user's unit changes nothing.
 inline constexpr double kSplineTimeUnit = 0.1;
 
 /// The last coefficient. Holding it high ends the curve near 0, which identifies the cure fraction.
@@ -38,7 +38,6 @@ class PSplineLatency final : public Latency {
   std::vector<double> coefficients_;
   std::vector<double> knots_;
   HazardGrid grid_{};
-  double last_hazard_;
 };
 
 }  // namespace plateau

@@ -12,9 +12,11 @@ constexpr double kNodeSpacing = 0.3872983346207417;  // sqrt(0.15) of a bin
 
 }  // namespace
 
-LocalBasis::LocalBasis(double u, std::size_t count)
-    : first(std::min(count - 4, static_cast<std::size_t>(u * static_cast<double>(count - 3)))) {
-  const double x = u * static_cast<double>(count - 3) - static_cast<double>(first);
+LocalBasis::LocalBasis(double u, std::size_t count) {
+  const double position =
+      (u > 1 ? hazard_node(kHazardNodes - 1) : u) * static_cast<double>(count - 3);
+  first = std::min(count - 4, static_cast<std::size_t>(position));
+  const double x = position - static_cast<double>(first);
   const double y = 1 - x;
   values = {y * y * y / 6, 2.0 / 3 - x * x * (1 - x / 2), 2.0 / 3 - y * y * (1 - y / 2),
             x * x * x / 6};
@@ -37,13 +39,14 @@ double hazard_node(std::size_t node) {
 
 // Each weight integrates a Lagrange polynomial in s, which runs from -1/2 to 1/2 over the bin.
 BinPlace::BinPlace(double u)
-    : bin(std::min(kHazardBins - 1, static_cast<std::size_t>(u * kHazardBins))) {
-  const double width = u * kHazardBins - static_cast<double>(bin);
+    : bin(static_cast<std::size_t>(std::min(u * kHazardBins, kHazardBins - 1.0))) {
+  const double width = std::min(u, 1.0) * kHazardBins - static_cast<double>(bin);
   const double of_s = width * (width - 1) / 2 / kNodeSpacing;
   const double of_square =
       width * (0.25 + width * (width / 3 - 0.5)) / (kNodeSpacing * kNodeSpacing);
   weights = {(of_square - of_s) / 2, width - of_square, (of_square + of_s) / 2};
   for (double& weight : weights) weight /= kHazardBins;
+  weights.back() += std::max(0.0, u - 1);
 }
 
 void HazardGrid::integrate() {

@@ -1,4 +1,5 @@
-// A hazard whose log is a cubic B-spline on equally spaced knots, for times u from 0 to 1.
+// A hazard whose log is a cubic B-spline on equally spaced knots, for times u from 0 to 1. After
+// that it keeps its value at the last node.
 //
 // It is integrated over equal bins, in each of which it is taken to be the parabola through its
 // values at three Gauss nodes. So the integral to any time is a linear function of those values.

@@ -156,9 +156,10 @@ cure_peers <- function() {
 source("tests/bench/semiparametric.R")
 source("tests/bench/learners.R")
 source("tests/bench/clustered.R")
+source("tests/bench/bayesian.R")
 
 sections <- commandArgs(trailingOnly = TRUE)
 if (length(sections) == 0) sections <- c("standard", "parametric", "shapes", "reading", "predicting", "evaluating", "languages", "cure_peers",
-                                         "specialised_peers", "transformations", "growth", "selection", "small_learners", "large_learners", "clustered")
+                                         "specialised_peers", "transformations", "growth", "selection", "small_learners", "large_learners", "clustered", "bayesian")
 cat(sprintf("%-50s %15s %22s %8s  %s\n", "", "plateau", "against", "ratio", "target"))
 for (section in sections) get(section)()

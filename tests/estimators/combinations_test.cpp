@@ -21,7 +21,9 @@ const Named kKinds{
     {"Kernel", {{"incidence_model", "kernel"}}},
     {"Learner, Cox", {{"incidence_model", "spline"}}},
     {"Learner, parametric", {{"incidence_model", "spline"}, {"latency_model", "weibull"}}},
-    {"Neural mixture", {{"latency_model", "network"}}}};
+    {"Neural mixture", {{"latency_model", "network"}}},
+    {"P-spline", {{"latency_model", "pspline"}, {"method", "laplace"}}},
+    {"Parametric, sampled", {{"latency_model", "weibull"}, {"method", "mcmc"}}}};
 
 const Named kRowShapes{
     {"`entry`, start-stop rows", {{"entry", "entry"}, {"id", "id"}}},

@@ -22,6 +22,10 @@ bool is_learnt(const Settings& settings) {
          (settings.contains("incidence_model") && settings.at("incidence_model") != "kernel");
 }
 
+bool is_sampled(const Settings& settings) {
+  return settings.contains("method") && settings.at("method") == "mcmc";
+}
+
 /// Each latency with each structure, the links taken in turn; and Cox's with every link.
 std::vector<Settings> registered_latencies() {
   const Texts links = choices_of("link");
@@ -30,6 +34,8 @@ std::vector<Settings> registered_latencies() {
     for (const std::string& structure : choices_of("structure")) {
       Settings model{
           {"latency_model", latency}, {"structure", structure}, {"latency", "arm + age"}};
+      if (latency == "pspline") model["method"] = "laplace";
+      if (latency == "aft_dirichlet") model["method"] = "mcmc";
       if (structure == "none") {
         models.push_back(model);
         continue;
@@ -79,8 +85,17 @@ std::vector<Settings> registered_models() {
             {"latency", "age"},
             {"allow_patient_data", "true"}},
            {{"latency_model", "aft_rank"}, {"bootstrap", "30"}},
+           {{"method", "mcmc"}, {"latency_model", "weibull_ph"}, {"structure", "nonmixture"}},
+           {{"method", "mcmc"}, {"latency_model", "monotone_spline"}},
+           {{"method", "mcmc"},
+            {"cluster", "district"},
+            {"neighbours", source_path("tests/data/neighbours.csv")}},
            {{"external", source_path("tests/data/external.csv")}}}) {
     models.push_back(base + more);
+  }
+  for (Settings& model : models) {
+    if (is_sampled(model))
+      model.insert({{"chains", "2"}, {"chain_length", "30"}, {"warm_up", "100"}});
   }
   return models;
 }
@@ -88,7 +103,7 @@ std::vector<Settings> registered_models() {
 /// Draws fall on rows, so another order of them gives other draws.
 bool resamples(const Settings& settings) {
   return settings.contains("bootstrap") || settings.contains("external") ||
-         settings.contains("random_effects") || is_learnt(settings);
+         settings.contains("random_effects") || is_learnt(settings) || is_sampled(settings);
 }
 
 /// With two latency predictors and no intercept, zero is part of the model.
@@ -193,6 +208,7 @@ Columns data_for(const Settings& settings) {
   for (std::size_t row = 0; row < kRows; ++row) {
     data["entry"].push_back(row % 3 == 0 ? data["time"][row] / 20 : 0);
     data["centre"].push_back(static_cast<double>(row % 61));
+    data["district"].push_back(static_cast<double>(row % 4));
   }
   return data;
 }
@@ -264,6 +280,6 @@ TEST_CASE("every registered model keeps the contract") {
 
     if (!resamples(settings)) check_invariances(settings, model, data, patients);
   }
-  CHECK_GE(fitted, 126);
-  CHECK_GE(interior, 117);
+  CHECK_GE(fitted, 137);
+  CHECK_GE(interior, 128);
 }

@@ -27,12 +27,15 @@ std::vector<double> at_least_one(std::vector<double> counts) {
 /// that in alpha itself.
 double log_hyperprior(const CarFields::State& state, std::span<double> gradient) {
   const double share = state.alpha / GraphDeterminant::kLargestAlpha;
-  const std::array variances{state.incidence_sd * state.incidence_sd, state.latency_sd * state.latency_sd};
+  const std::array variances{state.incidence_sd * state.incidence_sd,
+                             state.latency_sd * state.latency_sd};
   gradient[kLogIncidenceSd] += 1 - variances[0];
   gradient[kLogLatencySd] += 1 - variances[1];
   gradient[kAtanhCorrelation] -= 2 * state.correlation;
   gradient[kLogitAlpha] = gradient[kLogitAlpha] * state.alpha * (1 - share) + 1 - 2 * share;
-  return std::log(state.incidence_sd * state.latency_sd * state.apart * state.apart * share * (1 - share)) - (variances[0] + variances[1]) / 2;
+  return std::log(state.incidence_sd * state.latency_sd * state.apart * state.apart * share *
+                  (1 - share)) -
+         (variances[0] + variances[1]) / 2;
 }
 
 }  // namespace
@@ -45,24 +48,33 @@ CarFields::CarFields(Edges borders, std::vector<std::array<double, 2>> informati
       border_ends_(std::max(1.0, 2 * static_cast<double>(borders_.size()))),
       determinant_(degrees_, borders_, job) {}
 
-double CarFields::level_of(std::span<const double> field) const { return dot(neighbours_, field) / border_ends_; }
+double CarFields::level_of(std::span<const double> field) const {
+  return dot(neighbours_, field) / border_ends_;
+}
 
 // How much of a field's precision in a region comes from its rows.
 double CarFields::data_share(const State& state, std::size_t entry) const {
-  return 1 - degrees_[entry < size() ? entry : entry - size()] * state.spreads[entry] * state.spreads[entry];
+  return 1 - degrees_[entry < size() ? entry : entry - size()] * state.spreads[entry] *
+                 state.spreads[entry];
 }
 
 CarFields::State CarFields::state_at(std::span<const double> point) const {
-  State state{point, std::exp(point[kLogIncidenceSd]), std::exp(point[kLogLatencySd]), std::tanh(point[kAtanhCorrelation]),
-              1 / std::cosh(point[kAtanhCorrelation]), GraphDeterminant::kLargestAlpha / (1 + std::exp(-point[kLogitAlpha]))};
+  State state{point,
+              std::exp(point[kLogIncidenceSd]),
+              std::exp(point[kLogLatencySd]),
+              std::tanh(point[kAtanhCorrelation]),
+              1 / std::cosh(point[kAtanhCorrelation]),
+              GraphDeterminant::kLargestAlpha / (1 + std::exp(-point[kLogitAlpha]))};
   state.spreads = state.fields = state.effects = std::vector<double>(2 * size());
   const double own_sd = state.latency_sd * state.apart;
   const double tilt = state.correlation / state.apart;
   for (std::size_t r = 0, s = size(); r < size(); ++r, ++s) {
-    state.spreads[r] = 1 / std::sqrt(degrees_[r] + state.incidence_sd * state.incidence_sd * information_[r][0]);
+    state.spreads[r] =
+        1 / std::sqrt(degrees_[r] + state.incidence_sd * state.incidence_sd * information_[r][0]);
     state.spreads[s] = 1 / std::sqrt(degrees_[r] + own_sd * own_sd * information_[r][1]);
     state.fields[r] = state.spreads[r] * point[kHyperCount + r];
-    state.fields[s] = state.spreads[s] * point[kHyperCount + s] - tilt * data_share(state, s) * state.fields[r];
+    state.fields[s] =
+        state.spreads[s] * point[kHyperCount + s] - tilt * data_share(state, s) * state.fields[r];
   }
   const std::array levels{level_of(state.fields), level_of(std::span(state.fields).last(size()))};
   for (std::size_t r = 0, s = size(); r < size(); ++r, ++s) {
@@ -79,22 +91,27 @@ double CarFields::log_density(const State& state, std::span<double> gradient) co
   for (std::size_t r = 0, s = size(); r < size(); ++r, ++s) {
     gradient[kLogIncidenceSd] += slopes[r] * state.effects[r];
     gradient[kLogLatencySd] += slopes[s] * state.effects[s];
-    gradient[kAtanhCorrelation] += slopes[s] * (state.latency_sd / state.incidence_sd * state.effects[r] - state.correlation * state.effects[s]);
+    gradient[kAtanhCorrelation] +=
+        slopes[s] * (state.latency_sd / state.incidence_sd * state.effects[r] -
+                     state.correlation * state.effects[s]);
     slopes[r] = state.incidence_sd * slopes[r] + state.latency_sd * state.correlation * slopes[s];
     slopes[s] *= state.latency_sd * state.apart;
   }
   double value = 0;
   for (const std::size_t first : {std::size_t{0}, size()})
-    value += log_field(std::span(state.fields).subspan(first, size()), state.alpha, slopes.subspan(first, size()), gradient[kLogitAlpha]);
+    value += log_field(std::span(state.fields).subspan(first, size()), state.alpha,
+                       slopes.subspan(first, size()), gradient[kLogitAlpha]);
   value += log_volume(state, gradient);
   return value + log_hyperprior(state, gradient);
 }
 
 // `slopes` arrive as those in the field less its level. The level has no effect, so its precision
 // is kept from vanishing as alpha nears 1.
-double CarFields::log_field(std::span<const double> field, double alpha, std::span<double> slopes, double& by_alpha) const {
+double CarFields::log_field(std::span<const double> field, double alpha, std::span<double> slopes,
+                            double& by_alpha) const {
   double joined_slope = 0;
-  for (std::size_t r = 0; r < size(); ++r) joined_slope += std::min(neighbours_[r], 1.0) * slopes[r];
+  for (std::size_t r = 0; r < size(); ++r)
+    joined_slope += std::min(neighbours_[r], 1.0) * slopes[r];
   const double level = level_of(field);
   const double pull = joined_slope / border_ends_ + alpha * level;
   double squares = 0;
@@ -125,9 +142,11 @@ double CarFields::log_volume(const State& state, std::span<double> gradient) con
     const double by_tilt = -slopes[s] * share * state.fields[r];
     slopes[r] = (slopes[r] - tilt * share * slopes[s]) * state.spreads[r];
     slopes[s] *= state.spreads[s];
-    gradient[kLogIncidenceSd] -= data_share(state, r) * (slopes[r] * state.point[kHyperCount + r] + 1);
+    gradient[kLogIncidenceSd] -=
+        data_share(state, r) * (slopes[r] * state.point[kHyperCount + r] + 1);
     gradient[kAtanhCorrelation] += by_tilt / state.apart;
-    by_log_own_sd += 2 * tilt * (1 - share) * by_tilt - share * (slopes[s] * state.point[kHyperCount + s] + 1);
+    by_log_own_sd +=
+        2 * tilt * (1 - share) * by_tilt - share * (slopes[s] * state.point[kHyperCount + s] + 1);
     value += std::log(state.spreads[r] * state.spreads[s]);
   }
   gradient[kLogLatencySd] += by_log_own_sd;

@@ -33,15 +33,16 @@ class CarFields {
   };
   State state_at(std::span<const double> point) const;
 
-  /// `gradient` arrives with the likelihood's slopes in the effects, after the first four. It leaves
-  /// with those of the likelihood and this prior in the coordinates.
+  /// `gradient` arrives with the likelihood's slopes in the effects, after the first four. It
+  /// leaves with those of the likelihood and this prior in the coordinates.
   double log_density(const State& state, std::span<double> gradient) const;
 
  private:
   std::size_t size() const { return degrees_.size(); }
   double level_of(std::span<const double> field) const;
   double data_share(const State& state, std::size_t entry) const;
-  double log_field(std::span<const double> field, double alpha, std::span<double> slopes, double& by_alpha) const;
+  double log_field(std::span<const double> field, double alpha, std::span<double> slopes,
+                   double& by_alpha) const;
   double log_volume(const State& state, std::span<double> gradient) const;
 
   Edges borders_;

@@ -207,8 +207,7 @@ class DirichletWalker final : public Walker {
       mean = centre - doubt * draw_normal_above(random, (centre - model_->latest) / doubt);
       deviation = std::sqrt(variance);
     }
-    for (NormalComponent& c : components_)
-      c.weight /= total;
+    for (NormalComponent& c : components_) c.weight /= total;
   }
 
   /// By Metropolis, on the log scale and with the weights summed out.

@@ -80,10 +80,13 @@ std::unique_ptr<SplinePosterior> spline_posterior(const PriorWishes& wishes, con
   const auto differences = static_cast<std::size_t>(options.number(kDifferences));
   std::unique_ptr<const PlainRows> plain = plain_rows(
       kPSpline, static_cast<std::size_t>(options.number(kSplines)), data, options, job, refit);
-  const double last_knot =
-      std::max(plain->outline.follow_up, refit.knots.empty() ? 0 : refit.knots.back());
+  // Knots spread over a very long plateau would leave none to shape the hazard where the events
+  // are.
+  const double last_knot = refit.knots.empty()
+                               ? std::min(plain->outline.follow_up, 2 * plain->risk.time.back())
+                               : refit.knots.back();
   if (last_knot == 0)
-    fail(Fault::data, "Every time in column ", in_quotes(options.text(kTime)),
+    fail(Fault::data, "Every event time in column ", in_quotes(options.text(kTime)),
          " is 0, so there is no curve to fit. Check option time.");
   return std::make_unique<SplinePosterior>(std::move(plain), last_knot, differences, wishes, job);
 }

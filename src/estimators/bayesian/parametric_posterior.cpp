@@ -12,6 +12,9 @@ namespace {
 constexpr double kLaunchBarrier = 1e-3;
 constexpr double kWallBarrier = 1e-12;
 
+constexpr double kLastShape = 3;
+constexpr double kLastRate = 0.3;
+
 /// The sampler's coordinates are the coefficients, with two exceptions. Where H holds a factor
 /// t^power, the intercept is that for time in units of a typical event time. And a monotone
 /// spline's coefficients are on the log scale.
@@ -120,16 +123,22 @@ class ParametricPosterior final : public SmoothPosterior {
   }
 
   // The L coefficients of a monotone spline are exponential, with a rate that is itself standard
-  // exponential. Without the rate, their density is (1 + their sum)^-(L + 1).
+  // exponential. Without the rate, their density is (1 + their sum)^-(L + 1). That draws the late
+  // ones towards 0, and so counts the cured as uncured. With cure, the last is therefore gamma.
   double log_prior(std::span<const double> point, std::span<double> gradient) const {
-    const std::span<const double> logs = point.subspan(first_log_);
+    double value = prior_.log_density(point, gradient);
+    std::span<const double> logs = point.subspan(first_log_);
+    if (!logs.empty() && ground().outline->has_cure()) {
+      value += kLastShape * logs.back() - kLastRate * std::exp(logs.back());
+      gradient.back() += kLastShape - kLastRate * std::exp(logs.back());
+      logs = logs.first(logs.size() - 1);
+    }
     const double power = static_cast<double>(logs.size()) + 1;
     double total = 1;
-    for (const double value : logs) total += std::exp(value);
-    for (std::size_t j = first_log_; j < point.size(); ++j)
-      gradient[j] += 1 - power * std::exp(point[j]) / total;
-    return prior_.log_density(point, gradient) + std::reduce(logs.begin(), logs.end()) -
-           power * std::log(total);
+    for (const double log : logs) total += std::exp(log);
+    for (std::size_t l = 0; l < logs.size(); ++l)
+      gradient[first_log_ + l] += 1 - power * std::exp(logs[l]) / total;
+    return value + std::reduce(logs.begin(), logs.end()) - power * std::log(total);
   }
 
   template <class Visit>
@@ -148,8 +157,8 @@ class ParametricPosterior final : public SmoothPosterior {
     return sum;
   }
 
-  /// The information leaves out the bend of the coordinates, but for the 1 that it adds, at the
-  /// mode, to each log.
+  /// The information leaves out the bend of the coordinates, but for what that adds, at the mode,
+  /// to each log.
   double curved_density(std::span<const double> point, NewtonSystem& system) const {
     const std::vector<double> coefficients = draw_at(point);
     const double value = likelihood_.evaluate(
@@ -161,7 +170,8 @@ class ParametricPosterior final : public SmoothPosterior {
       system.information = transposed(system.information);
     }
     add_scaled(system.information.values(), 1, prior_.precision.values());
-    for (std::size_t j = first_log_; j < point.size(); ++j) system.information(j, j) += 1;
+    for (std::size_t j = first_log_; j < point.size(); ++j)
+      system.information(j, j) += j + 1 == point.size() ? kLastShape : 1;
     return value + log_prior(point, system.gradient);
   }
 

@@ -53,7 +53,8 @@ Centre find_centre(const Posterior& posterior, const Chains& chains) {
   const Draws& draws = chains.draws;
   const std::vector<std::size_t> order = innermost_first(draws, posterior.coefficient_count());
   Centre best = centre_among(posterior, draws, order);
-  const double clear_gain = std::max(0.5, 0.15 * (best.log_likelihood - mean_log_likelihood(chains)));
+  const double clear_gain =
+      std::max(0.5, 0.15 * (best.log_likelihood - mean_log_likelihood(chains)));
   for (const double share : kInnerShares) {
     Centre inner = centre_among(posterior, draws,
                                 std::span(order).first(static_cast<std::size_t>(
@@ -94,8 +95,7 @@ void summarise_posterior(const Chains& chains, Model& model, Job& job) {
 
 void report_chains(const Chains& chains, const Centre& centre, Model& model) {
   Table& statistics = model.report.statistics;
-  const double parameters = 2 * (centre.log_likelihood -
-                                 mean_log_likelihood(chains));
+  const double parameters = 2 * (centre.log_likelihood - mean_log_likelihood(chains));
   double r_hat = 0;
   double size = kInfinity;
   for (const Mixing& mixing : std::span(chains.mixing).first(chains.names.size())) {

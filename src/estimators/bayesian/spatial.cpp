@@ -7,7 +7,9 @@
 namespace plateau {
 namespace {
 
-std::vector<std::array<double, 2>> rough_information(const Groundwork& ground, std::span<const uint32_t> region, std::size_t count) {
+std::vector<std::array<double, 2>> rough_information(const Groundwork& ground,
+                                                     std::span<const uint32_t> region,
+                                                     std::size_t count) {
   std::vector<std::array<double, 2>> sums(count);
   const double event_share = ground.sample->event_weight / ground.sample->total_weight;
   for (std::size_t i = 0; i < region.size(); ++i) {
@@ -26,7 +28,7 @@ class SpatialPosterior final : public SmoothPosterior {
         map_(std::move(map)),
         region_(map_.regions_of(*ground().sample, ground().table_rows)),
         fields_(map_.borders, rough_information(ground(), region_, size()), job),
-first_hyper_(base_->launch().point.size()),
+        first_hyper_(base_->launch().point.size()),
         launch_(base_->launch()) {
     launch_.point.insert(launch_.point.end(), {-1, -1, 0, 0});
     Matrix root(launch_.point.size(), launch_.point.size());
@@ -39,12 +41,13 @@ first_hyper_(base_->launch().point.size()),
     launch_.point.resize(launch_.point.size() + 2 * size());
   }
 
-const Launch& launch() const override { return launch_; }
+  const Launch& launch() const override { return launch_; }
 
   double log_density(std::span<const double> point, std::span<double> gradient,
                      const RowEffects& /*effects*/) const override {
     const CarFields::State state = fields_.state_at(point.subspan(first_hyper_));
-    const double value = base_->log_density(point.first(first_hyper_), gradient.first(first_hyper_), {region_, state.effects, gradient.last(2 * size())});
+    const double value = base_->log_density(point.first(first_hyper_), gradient.first(first_hyper_),
+                                            {region_, state.effects, gradient.last(2 * size())});
     return value + fields_.log_density(state, gradient.subspan(first_hyper_));
   }
 
@@ -56,7 +59,7 @@ const Launch& launch() const override { return launch_; }
     return draw;
   }
 
-std::vector<std::string> extra_names() const override {
+  std::vector<std::string> extra_names() const override {
     std::vector<std::string> names = base_->extra_names();
     names.insert(names.end(), {"incidence_sd", "latency_sd", "correlation", "spatial_dependence"});
     return names;
@@ -99,8 +102,8 @@ std::vector<std::string> extra_names() const override {
 
  private:
   std::size_t size() const { return map_.names.size(); }
-  
-/// The mean products of the effects, the latency's first.
+
+  /// The mean products of the effects, the latency's first.
   Matrix spread_of(std::span<const double> draw) const {
     const std::array parts{draw.last(size()), draw.last(2 * size()).first(size())};
     Matrix products(2, 2);
@@ -123,7 +126,7 @@ std::vector<std::string> extra_names() const override {
   RegionMap map_;
   std::vector<uint32_t> region_;
   CarFields fields_;
-std::size_t first_hyper_;
+  std::size_t first_hyper_;
   Launch launch_;
 };
 

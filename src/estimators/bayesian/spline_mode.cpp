@@ -117,8 +117,8 @@ SplineMode best_spline_mode(const SplineLikelihood& likelihood, const SplinePrio
   if (std::isinf(best.log_marginal))
     fail(Fault::fit,
          "The posterior has no peak that could be found. Check the offsets for extreme values.");
-  best =
-      search.refined(search.refined(std::move(best), 0.7, Precision::close), 0.1, Precision::close);
+  for (const double spacing : {0.8, 0.4, 0.1})
+    best = search.refined(std::move(best), spacing, Precision::close);
   return search.at(best.log_lambda, std::move(best.top.point), Precision::full);
 }
 

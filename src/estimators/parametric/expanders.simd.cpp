@@ -22,7 +22,7 @@ void expand_lane_by_lane(Knots knots, const Time<Pack>& t, const Pack* p,
     std::array<double, kSize + 2> own;
     for (std::size_t i = 0; i < own.size(); ++i) own[i] = inputs[i][lane];
     expand<Family, 2, double>(knots, {own[kSize], own[kSize + 1]}, own.data(), found[0][lane],
-                                 found[1][lane]);
+                              found[1][lane]);
   }
   for (std::size_t part = 0; part < 2; ++part) {
     const auto collect = [&](auto entry_of) {

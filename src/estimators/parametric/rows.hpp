@@ -37,7 +37,8 @@ struct ParametricRows {
   std::span<const double> guard_times;  ///< further times at which each row's spline must rise
 };
 
-/// Weighted by row, and indexed as the predictors are. `information` goes by pair_index, and may be empty.
+/// Weighted by row, and indexed as the predictors are. `information` goes by pair_index, and may be
+/// empty.
 struct ParametricDerivatives {
   std::span<BlockValues> score;
   std::span<BlockValues> information;

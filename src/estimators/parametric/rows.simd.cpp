@@ -32,7 +32,8 @@ class RowEvaluator {
       tails_ = log_incidence(form_->link, load_like_first(rows_->predictors[0].data()));
     total_.value = 0.0;
     for (std::size_t i = 0; i <= size_; ++i) total_.gradient[i] = 0.0;
-    for (std::size_t k = 0; kSecondOrder && k < pair_index(size_ + 1, 0); ++k) total_.hessian[k] = 0.0;
+    for (std::size_t k = 0; kSecondOrder && k < pair_index(size_ + 1, 0); ++k)
+      total_.hessian[k] = 0.0;
 
     const Pack time = load_like_first(rows_->time);
     expand_at(time, survival_, third_);
@@ -145,7 +146,7 @@ class RowEvaluator {
       const Pack dv = v.gradient[i];
       total_.gradient[i + 1] = total_.gradient[i + 1] + f.gradient[1] * du + f.gradient[2] * dv;
       if constexpr (!kSecondOrder) continue;
-Pack* row = &total_.hessian[pair_index(i + 1, 0)];
+      Pack* row = &total_.hessian[pair_index(i + 1, 0)];
       row[0] = row[0] + bend(1, 0) * du + bend(2, 0) * dv;
       const Pack by_u = bend(1, 1) * du + bend(2, 1) * dv;
       const Pack by_v = bend(2, 1) * du + bend(2, 2) * dv;
@@ -196,7 +197,8 @@ template <>
 double compiled_parametric_rows<PLATEAU_THIS_ISA>(const ParametricForm& form,
                                                   const ParametricRows& rows,
                                                   const ParametricDerivatives& out) {
-  return out.information.empty() ? sum_rows<false>(form, rows, out) : sum_rows<true>(form, rows, out);
+  return out.information.empty() ? sum_rows<false>(form, rows, out)
+                                 : sum_rows<true>(form, rows, out);
 }
 
 }  // namespace plateau
