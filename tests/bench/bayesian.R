@@ -30,7 +30,7 @@ bayesian <- function() {
     path <- write_data(data)
     cox <- coxph_seconds(data)
     report(sprintf("Laplace P-spline, %g rows", rows), timer("fit", path, both_parts, "method=laplace")[1], cox, "coxph.fit")
-    for (model in if (rows < 1e6) c("pspline", "weibull", "monotone_spline", "aft_dirichlet")) {
+    for (model in if (rows < 1e6) c("pspline", "weibull", "monotone_spline", if (rows == 300) "aft_dirichlet")) {
       ours <- sampled(path, "--incidence", ".", "--latency", ".", "--latency-model", model, "--chain-length", "1000")
       report(sprintf("  sampled %s, least size %.0f", model, min(ours$table$ess_bulk)), ours$seconds, cox, "coxph.fit")
     }

@@ -198,7 +198,7 @@ class World {
 
   void dirichlet() {
     choose("aft_dirichlet");
-    const double concentration = truths["concentration"] = (exponential() + exponential()) / 2;
+    const double concentration =  (exponential() + exponential()) / 2;
     Values totals;
     Values means;
     Values deviations;

@@ -27,7 +27,7 @@ class PlainSpline {
 
   /// The point has the incidence's four coefficients, the latency's three, and the free splines'.
   double log_likelihood(const Numbers& point) const {
-    const int bins = as_peer_ ? 300 : 500;
+    const int bins = as_peer_ ? 300 : 1'200;
     const double width = last_ / bins;
     Numbers cumulative{0};
     for (int bin = 0; bin < bins; ++bin)

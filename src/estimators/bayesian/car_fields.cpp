@@ -7,7 +7,7 @@
 namespace plateau {
 namespace {
 
-enum Hyper : std::size_t { kLogIncidenceSd, kLogLatencySd, kAtanhCorrelation, kLogitAlpha };
+enum Hyper : std::size_t { kLogFirstSd, kLogSecondSd, kAtanhCorrelation, kLogitAlpha };
 
 std::vector<double> neighbour_counts(const Edges& borders, std::size_t regions) {
   std::vector<double> counts(regions);
@@ -27,13 +27,13 @@ std::vector<double> at_least_one(std::vector<double> counts) {
 /// that in alpha itself.
 double log_hyperprior(const CarFields::State& state, std::span<double> gradient) {
   const double share = state.alpha / GraphDeterminant::kLargestAlpha;
-  const std::array variances{state.incidence_sd * state.incidence_sd,
-                             state.latency_sd * state.latency_sd};
-  gradient[kLogIncidenceSd] += 1 - variances[0];
-  gradient[kLogLatencySd] += 1 - variances[1];
+  const std::array variances{state.first_sd * state.first_sd,
+                             state.second_sd * state.second_sd};
+  gradient[kLogFirstSd] += 1 - variances[0];
+  gradient[kLogSecondSd] += 1 - variances[1];
   gradient[kAtanhCorrelation] -= 2 * state.correlation;
   gradient[kLogitAlpha] = gradient[kLogitAlpha] * state.alpha * (1 - share) + 1 - 2 * share;
-  return std::log(state.incidence_sd * state.latency_sd * state.apart * state.apart * share *
+  return std::log(state.first_sd * state.second_sd * state.apart * state.apart * share *
                   (1 - share)) -
          (variances[0] + variances[1]) / 2;
 }
@@ -60,17 +60,17 @@ double CarFields::data_share(const State& state, std::size_t entry) const {
 
 CarFields::State CarFields::state_at(std::span<const double> point) const {
   State state{point,
-              std::exp(point[kLogIncidenceSd]),
-              std::exp(point[kLogLatencySd]),
+              std::exp(point[kLogFirstSd]),
+              std::exp(point[kLogSecondSd]),
               std::tanh(point[kAtanhCorrelation]),
               1 / std::cosh(point[kAtanhCorrelation]),
               GraphDeterminant::kLargestAlpha / (1 + std::exp(-point[kLogitAlpha]))};
   state.spreads = state.fields = state.effects = std::vector<double>(2 * size());
-  const double own_sd = state.latency_sd * state.apart;
+  const double own_sd = state.second_sd * state.apart;
   const double tilt = state.correlation / state.apart;
   for (std::size_t r = 0, s = size(); r < size(); ++r, ++s) {
     state.spreads[r] =
-        1 / std::sqrt(degrees_[r] + state.incidence_sd * state.incidence_sd * information_[r][0]);
+        1 / std::sqrt(degrees_[r] + state.first_sd * state.first_sd * information_[r][0]);
     state.spreads[s] = 1 / std::sqrt(degrees_[r] + own_sd * own_sd * information_[r][1]);
     state.fields[r] = state.spreads[r] * point[kHyperCount + r];
     state.fields[s] =
@@ -80,7 +80,7 @@ CarFields::State CarFields::state_at(std::span<const double> point) const {
   for (std::size_t r = 0, s = size(); r < size(); ++r, ++s) {
     const double is_joined = std::min(neighbours_[r], 1.0);
     const double shared = state.fields[r] - is_joined * levels[0];
-    state.effects[r] = state.incidence_sd * shared;
+    state.effects[r] = state.first_sd * shared;
     state.effects[s] = own_sd * (tilt * shared + state.fields[s] - is_joined * levels[1]);
   }
   return state;
@@ -89,13 +89,13 @@ CarFields::State CarFields::state_at(std::span<const double> point) const {
 double CarFields::log_density(const State& state, std::span<double> gradient) const {
   const std::span<double> slopes = gradient.subspan(kHyperCount);
   for (std::size_t r = 0, s = size(); r < size(); ++r, ++s) {
-    gradient[kLogIncidenceSd] += slopes[r] * state.effects[r];
-    gradient[kLogLatencySd] += slopes[s] * state.effects[s];
+    gradient[kLogFirstSd] += slopes[r] * state.effects[r];
+    gradient[kLogSecondSd] += slopes[s] * state.effects[s];
     gradient[kAtanhCorrelation] +=
-        slopes[s] * (state.latency_sd / state.incidence_sd * state.effects[r] -
+        slopes[s] * (state.second_sd / state.first_sd * state.effects[r] -
                      state.correlation * state.effects[s]);
-    slopes[r] = state.incidence_sd * slopes[r] + state.latency_sd * state.correlation * slopes[s];
-    slopes[s] *= state.latency_sd * state.apart;
+    slopes[r] = state.first_sd * slopes[r] + state.second_sd * state.correlation * slopes[s];
+    slopes[s] *= state.second_sd * state.apart;
   }
   double value = 0;
   for (const std::size_t first : {std::size_t{0}, size()})
@@ -142,14 +142,14 @@ double CarFields::log_volume(const State& state, std::span<double> gradient) con
     const double by_tilt = -slopes[s] * share * state.fields[r];
     slopes[r] = (slopes[r] - tilt * share * slopes[s]) * state.spreads[r];
     slopes[s] *= state.spreads[s];
-    gradient[kLogIncidenceSd] -=
+    gradient[kLogFirstSd] -=
         data_share(state, r) * (slopes[r] * state.point[kHyperCount + r] + 1);
     gradient[kAtanhCorrelation] += by_tilt / state.apart;
     by_log_own_sd +=
         2 * tilt * (1 - share) * by_tilt - share * (slopes[s] * state.point[kHyperCount + s] + 1);
     value += std::log(state.spreads[r] * state.spreads[s]);
   }
-  gradient[kLogLatencySd] += by_log_own_sd;
+  gradient[kLogSecondSd] += by_log_own_sd;
   gradient[kAtanhCorrelation] -= state.correlation * by_log_own_sd;
   return value;
 }

@@ -16,18 +16,19 @@ class CarFields {
  public:
   static constexpr std::size_t kHyperCount = 4;
 
-  /// `information` is roughly what each region's rows say of its incidence and of its latency.
+  /// `information` is roughly what each region's rows say of its two effects. The first field makes
+  /// the first effect alone, so that should be the one of which they say more.
   CarFields(Edges borders, std::vector<std::array<double, 2>> information, Job& job);
 
   /// All that follows from one set of coordinates.
   struct State {
     std::span<const double> point;
-    double incidence_sd;
-    double latency_sd;
+    double first_sd;
+    double second_sd;
     double correlation;
     double apart;  ///< sqrt(1 - correlation^2)
     double alpha;
-    std::vector<double> spreads = {};  ///< this and the rest: the incidence's, then the latency's
+    std::vector<double> spreads = {};  ///< this and the rest: the first's, then the second's
     std::vector<double> fields = {};
     std::vector<double> effects = {};
   };

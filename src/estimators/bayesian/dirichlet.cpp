@@ -80,7 +80,7 @@ class DirichletPosterior final : public Posterior {
     return dirichlet_walker(model_, random);
   }
   std::vector<std::string> extra_names() const override {
-    return {"concentration", "error_mean", "error_sd"};
+    return {"error_mean", "error_sd"};
   }
 
   void row_values(std::span<const double> draw, const RowEffects& /*effects*/,

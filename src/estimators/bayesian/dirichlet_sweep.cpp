@@ -63,7 +63,7 @@ class DirichletWalker final : public Walker {
     for (const NormalComponent& c : components_)
       variance += c.weight * (c.deviation * c.deviation + (c.mean - mean) * (c.mean - mean));
     std::vector<double> values = coefficients_;
-    values.insert(values.end(), {concentration_, mean, std::sqrt(variance)});
+    values.insert(values.end(), {mean, std::sqrt(variance)});
     for (const NormalComponent& c : components_)
       values.insert(values.end(), {c.weight, c.mean, c.deviation});
     return values;

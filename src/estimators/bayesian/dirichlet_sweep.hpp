@@ -25,7 +25,7 @@ struct DirichletModel {
   std::vector<double> residuals(std::span<const double> coefficients) const;
 };
 
-/// Its draws end with the concentration, the error's mean and deviation, and then each component.
+/// Its draws end with the error's mean and deviation, and then each component.
 std::unique_ptr<Walker> dirichlet_walker(const DirichletModel& model, RandomStream& random);
 
 }  // namespace plateau

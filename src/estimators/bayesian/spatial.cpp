@@ -7,17 +7,53 @@
 namespace plateau {
 namespace {
 
-std::vector<std::array<double, 2>> rough_information(const Groundwork& ground,
-                                                     std::span<const uint32_t> region,
-                                                     std::size_t count) {
-  std::vector<std::array<double, 2>> sums(count);
-  const double event_share = ground.sample->event_weight / ground.sample->total_weight;
-  for (std::size_t i = 0; i < region.size(); ++i) {
-    sums[region[i]][0] += 0.8 * ground.patient_weights[i] * event_share * (1 - event_share);
-    sums[region[i]][1] += 0.8 * ground.design->weights()[i] * ground.event[i];
+/// What the rows' scores, in the model without regions, say of the regions' effects.
+struct RegionScores {
+  std::vector<std::array<double, 2>> information;
+  bool latency_leads;  ///< it varies more clearly than the incidence, and so comes first here
+
+  RegionScores(const SmoothPosterior& base, std::span<const uint32_t> region, const RegionMap& map) : information(map.names.size()) {
+    std::vector<uint32_t> each_alone(region.size());
+    std::iota(each_alone.begin(), each_alone.end(), 0U);
+    std::vector<double> scores(2 * region.size());
+    std::vector<double> unused(base.launch().point.size());
+    base.log_density(base.launch().point, unused, {each_alone, std::vector<double>(scores.size()), scores});
+    std::array<double, 2> z{};
+    for (std::size_t part = 0; part < 2; ++part) {
+      std::vector<double> sums(information.size());
+      for (std::size_t i = 0; i < region.size(); ++i) {
+        const double score = scores[part * region.size() + i];
+        sums[region[i]] += score;
+        information[region[i]][part] += score * score / base.ground().design->weights()[i];
+      }
+      z[part] = variance_score(sums, part, map.borders);
+    }
+    latency_leads = z[1] > z[0];
+    for (auto& [first, second] : information) {
+      if (latency_leads) std::swap(first, second);
+    }
   }
-  return sums;
-}
+
+  /// The standardised score test for effects that neighbours partly share.
+  double variance_score(std::span<const double> sums, std::size_t part, const Edges& borders) const {
+    double excess = 0;
+    double variance = 0;
+    for (std::size_t r = 0; r < sums.size(); ++r) {
+      excess += sums[r] * sums[r] - information[r][part];
+      variance += 2 * information[r][part] * information[r][part];
+    }
+    for (const auto& [one, other] : borders) {
+      excess += sums[one] * sums[other];
+      variance += information[one][part] * information[other][part];
+    }
+    return excess / std::sqrt(variance);
+  }
+
+  /// Turns the fields' order into the predictors', or back.
+  void reorder(std::span<double> halves) const {
+    if (latency_leads) std::ranges::swap_ranges(halves.first(halves.size() / 2), halves.last(halves.size() / 2));
+  }
+};
 
 /// Its coordinates are the base's, and then those of the fields.
 class SpatialPosterior final : public SmoothPosterior {
@@ -27,7 +63,8 @@ class SpatialPosterior final : public SmoothPosterior {
         base_(std::move(base)),
         map_(std::move(map)),
         region_(map_.regions_of(*ground().sample, ground().table_rows)),
-        fields_(map_.borders, rough_information(ground(), region_, size()), job),
+        scores_(*base_, region_, map_),
+ fields_(map_.borders, scores_.information, job),
         first_hyper_(base_->launch().point.size()),
         launch_(base_->launch()) {
     launch_.point.insert(launch_.point.end(), {-1, -1, 0, 0});
@@ -46,16 +83,21 @@ class SpatialPosterior final : public SmoothPosterior {
   double log_density(std::span<const double> point, std::span<double> gradient,
                      const RowEffects& /*effects*/) const override {
     const CarFields::State state = fields_.state_at(point.subspan(first_hyper_));
-    const double value = base_->log_density(point.first(first_hyper_), gradient.first(first_hyper_),
-                                            {region_, state.effects, gradient.last(2 * size())});
+    std::vector<double> effects = state.effects;
+    scores_.reorder(effects);
+    const double value = base_->log_density(point.first(first_hyper_), gradient.first(first_hyper_), {region_, effects, gradient.last(2 * size())});
+    scores_.reorder(gradient.last(2 * size()));
     return value + fields_.log_density(state, gradient.subspan(first_hyper_));
   }
 
   std::vector<double> draw_at(std::span<const double> point) const override {
     const CarFields::State state = fields_.state_at(point.subspan(first_hyper_));
     std::vector<double> draw = base_->draw_at(point.first(first_hyper_));
-    draw.insert(draw.end(), {state.incidence_sd, state.latency_sd, state.correlation, state.alpha});
+    draw.insert(draw.end(), {state.first_sd, state.second_sd});
+    scores_.reorder(std::span(draw).last(2));
+    draw.insert(draw.end(), {state.correlation, state.alpha});
     draw.insert(draw.end(), state.effects.begin(), state.effects.end());
+    scores_.reorder(std::span(draw).last(2 * size()));
     return draw;
   }
 
@@ -125,6 +167,7 @@ class SpatialPosterior final : public SmoothPosterior {
   std::unique_ptr<const SmoothPosterior> base_;
   RegionMap map_;
   std::vector<uint32_t> region_;
+  RegionScores scores_;
   CarFields fields_;
   std::size_t first_hyper_;
   Launch launch_;
