@@ -5,7 +5,7 @@ function(plateau_compile_by_folder target)
   set_target_properties(${target} PROPERTIES
     UNITY_BUILD ${PLATEAU_COMPILE_BY_FOLDER} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
-  list(FILTER sources EXCLUDE REGEX "(\\.simd|/curvature|/json|/blas|/main|/native_file)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "(\\.simd|/curvature|/graph_determinant|/json|/blas|/main|/native_file)\\.cpp$")
   foreach(source ${sources})
     cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source PARENT_PATH folder)

@@ -109,11 +109,24 @@ void write_output(const std::string& text, const Arguments& arguments) {
     std::cout << text;
     return;
   }
-  std::ofstream file(path_of(arguments.output_path), std::ios::binary);
-  if (!(file << text).flush()) {
-    throw Error(PLATEAU_ERROR_FILE, "Cannot write \"" + arguments.output_path +
-                                        "\": " + std::generic_category().message(errno) + ".");
+  // An old file is replaced only by a whole new one.
+  namespace fs = std::filesystem;
+  const fs::path named = path_of(arguments.output_path);
+  const bool replaces = fs::is_regular_file(named);
+  const fs::path target = replaces ? fs::canonical(named) : named;
+  const fs::path draft = replaces ? fs::path(target) += ".plateau-draft" : target;
+  std::ofstream file(draft, std::ios::binary);
+  std::error_code ignored;
+  if (replaces) fs::permissions(draft, fs::status(target).permissions(), ignored);
+  file << text;
+  file.close();
+  if (!file) {
+    const std::string cause = std::generic_category().message(errno);
+    if (fs::is_regular_file(draft)) fs::remove(draft, ignored);
+    throw Error(PLATEAU_ERROR_FILE,
+                "Cannot write \"" + arguments.output_path + "\": " + cause + ".");
   }
+  if (replaces) fs::rename(draft, target);
 }
 
 }  // namespace plateau::cli

@@ -5,15 +5,16 @@
 namespace plateau {
 namespace {
 
-/// A row censored at time 0 says nothing, and has no log time.
+/// A row censored at time 0 says nothing.
 Buffer<uint32_t> rows_after_zero(const Sample& sample) {
   Buffer<uint32_t> rows = sample.rows;
   const ColumnNumbers& time = sample.outcomes.time;
   std::erase_if(rows, [&](uint32_t row) {
     if (time.values()[row] == 0 && sample.outcomes.event[row] != 0) {
-      time.column().fail_at(row,
-                            "the event is at time 0, which has no log. Give it a small positive "
-                            "time, such as half the unit, or use latency_model cox.");
+      time.column().fail_at(
+          row,
+          "the event is at time 0, where this model has no density. Give it a small positive "
+          "time, such as half the unit, or use latency_model cox.");
     }
     return time.values()[row] == 0;
   });
@@ -22,12 +23,10 @@ Buffer<uint32_t> rows_after_zero(const Sample& sample) {
 
 }  // namespace
 
-PlainRows::PlainRows(Model begun, const SampleSpec& spec, TimeScale scale, const Table& data,
-                     Job& job)
+PlainRows::PlainRows(Model begun, const SampleSpec& spec, const Table& data, Job& job)
     : outline(std::move(begun)),
       sample(draw_sample(data, spec, job)),
-      sorted(sort_rows(scale == TimeScale::log ? rows_after_zero(sample) : sample.rows,
-                       sample.outcomes.time.values(), job)),
+      sorted(sort_rows(rows_after_zero(sample), sample.outcomes.time.values(), job)),
       design(sample, sorted.rows, job),
       event(gather(sample.outcomes.event, sorted.rows, job)),
       risk(make_risk_table({sorted.values, event, design.weights()})),

@@ -1,4 +1,4 @@
-// Right-censored rows in order of time, for an estimator that has no engine.
+// Right-censored rows after time 0, in order of time, for an estimator that has no engine.
 #pragma once
 
 #include "estimators/fit_report.hpp"
@@ -7,12 +7,9 @@
 
 namespace plateau {
 
-/// A model of log times can use no row at time 0.
-enum class TimeScale { plain, log };
-
 struct PlainRows {
   /// Completes `begun`, as read_common_options left it, with an encoding and a follow-up.
-  PlainRows(Model begun, const SampleSpec& spec, TimeScale scale, const Table& data, Job& job);
+  PlainRows(Model begun, const SampleSpec& spec, const Table& data, Job& job);
 
   /// Fills the report of a model that is otherwise complete.
   void report(const NewtonResult& result, Warnings warnings, Model& model, Job& job) const;

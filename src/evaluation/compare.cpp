@@ -47,7 +47,9 @@ std::vector<std::string> read_list(OptionReader& options, const Option& list,
     if (!item.empty() && (&single != &kLatencyModel || is_family(item))) continue;
     fail(Fault::option, "Option ", list.name, " cannot list ",
          item.empty() ? "an empty name" : item,
-         ". A step baseline's likelihood is on another scale.");
+         item == "pspline" || item == "aft_dirichlet"
+             ? ". Fit it apart, and test the two sampled models."
+             : ". A step baseline's likelihood is on another scale.");
   }
   return items;
 }
@@ -85,6 +87,9 @@ void refuse_unused(const OptionReader& options, const std::vector<Candidate>& ca
   refuse_unless(std::ranges::any_of(candidates, &Candidate::has_cure), {&kIncidence, &kLink});
   refuse_unless(std::ranges::any_of(candidates, &Candidate::has_knots),
                 {&kDf, &kKnots, &kTimeVarying});
+  if (options.options().values.contains(kMethod.name) &&
+      options.options().values.at("method") == "laplace")
+    refuse_unless(false, {&kMethod});
   refuse_unless(false, {&kProfile, &kBootstrap, &kIncidenceModel});
 }
 

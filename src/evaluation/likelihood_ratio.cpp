@@ -177,6 +177,9 @@ std::string why_not_nested(const Model& smaller, const Model& larger) {
 Table likelihood_ratio_test(const Model& smaller, const Model& larger) {
   if (smaller.posterior() != nullptr && larger.posterior() != nullptr)
     return pseudo_bayes_factor(smaller, larger);
+  if (smaller.is_bayesian() || larger.is_bayesian())
+    fail(Fault::argument,
+         "A pseudo Bayes factor needs two sampled models. Fit both with method mcmc.");
   if (const std::string reason = why_not_nested(smaller, larger); !reason.empty()) {
     fail(Fault::argument, "A likelihood-ratio test needs nested models, but ", reason, ".");
   }

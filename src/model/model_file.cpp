@@ -260,6 +260,12 @@ void check_header(const Document& file) {
 
 }  // namespace
 
+std::string model_file_text(const Document& body) {
+  const std::string json = to_json(body);
+  return concat(R"({"format": ")", kFormat, R"(", "version": )", kVersion, R"(, "checksum": ")",
+                checksum(json), R"(", "model": )", json, "}\n");
+}
+
 std::string save_model(const Model& model) {
   const bool holds_patients =
       model.latency->holds_patients() || (model.surface && model.surface->holds_patients());
@@ -286,9 +292,7 @@ std::string save_model(const Model& model) {
   if (model.cluster)
     body["cluster"] = Fields{{"name", model.cluster->name}, {"labels", model.cluster->labels}};
   body["report"] = save_report(model.report);
-  const std::string json = to_json(Document(std::move(body)));
-  return concat(R"({"format": ")", kFormat, R"(", "version": )", kVersion, R"(, "checksum": ")",
-                checksum(json), R"(", "model": )", json, "}\n");
+  return model_file_text(std::move(body));
 }
 
 Model load_model(std::string_view text) {

@@ -16,6 +16,10 @@ inline constexpr Option kAllowPatientData{.name = "allow_patient_data",
                                               "patients' rows, as those of kernel and svm do."};
 
 std::string save_model(const Model& model);
+
+/// Puts the header and the checksum around what a file holds under "model".
+std::string model_file_text(const Document& body);
+
 Model load_model(std::string_view text);
 
 }  // namespace plateau

@@ -15,8 +15,8 @@ const Distribution& require_distribution(const Model& model, std::string_view wh
   const auto* latency = dynamic_cast<const ParametricLatency*>(model.latency.get());
   if (latency == nullptr)
     fail(Fault::option, what,
-         " needs a parametric or spline latency_model, but this model's curve ",
-         model.latency->is_stepped() ? "moves in steps." : "is not one distribution.");
+         " needs one of the parametric families as latency_model, but this model's curve ",
+         model.latency->is_stepped() ? "moves in steps." : "is not one of them.");
   return latency->distribution();
 }
 

@@ -6,15 +6,10 @@
 
 namespace plateau {
 
-/// The spline's unit of time is this share of its last knot, so the user's unit changes nothing.
-inline constexpr double kSplineTimeUnit = 0.1;
-
-/// The last coefficient. Holding it high ends the curve near 0, which identifies the cure fraction.
-inline constexpr double kLastSplineCoefficient = 1;
-
 inline constexpr std::size_t kFewestSplines = 5;
 
-/// Each of the other coefficients is the intercept of a design, after the latency's own.
+/// Each coefficient is the intercept of a design, after the latency's own. The hazard is per last
+/// knot, so the user's unit of time changes none of them.
 class PSplineLatency final : public Latency {
  public:
   /// Reads those coefficients from the model.

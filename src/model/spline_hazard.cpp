@@ -38,15 +38,16 @@ double hazard_node(std::size_t node) {
 }
 
 // Each weight integrates a Lagrange polynomial in s, which runs from -1/2 to 1/2 over the bin.
-BinPlace::BinPlace(double u)
-    : bin(static_cast<std::size_t>(std::min(u * kHazardBins, kHazardBins - 1.0))) {
-  const double width = std::min(u, 1.0) * kHazardBins - static_cast<double>(bin);
+BinPlace::BinPlace(double time) {
+  const double position = std::cbrt(std::min(time, 1.0)) * kHazardBins;
+  bin = std::min(kHazardBins - 1, static_cast<std::size_t>(position));
+  const double width = position - static_cast<double>(bin);
   const double of_s = width * (width - 1) / 2 / kNodeSpacing;
   const double of_square =
       width * (0.25 + width * (width / 3 - 0.5)) / (kNodeSpacing * kNodeSpacing);
   weights = {(of_square - of_s) / 2, width - of_square, (of_square + of_s) / 2};
   for (double& weight : weights) weight /= kHazardBins;
-  weights.back() += std::max(0.0, u - 1);
+  weights.back() += std::max(0.0, time - 1) / time_slope(hazard_node(kHazardNodes - 1));
 }
 
 void HazardGrid::integrate() {

@@ -1,8 +1,9 @@
-// A hazard whose log is a cubic B-spline on equally spaced knots, for times u from 0 to 1. After
-// that it keeps its value at the last node.
+// A hazard whose log is a cubic B-spline, with knots equally spaced in u, the cube root of time. So
+// they crowd where hazards change fastest. Time is a share of the last knot, after which the hazard
+// stays level.
 //
-// It is integrated over equal bins, in each of which it is taken to be the parabola through its
-// values at three Gauss nodes. So the integral to any time is a linear function of those values.
+// It is integrated over equal bins of u, in each of which the integrand is taken to be the parabola
+// through its values at three Gauss nodes. The integral to any time is linear in those values.
 #pragma once
 
 #include <array>
@@ -27,17 +28,21 @@ inline constexpr std::size_t kHazardBins = 80;
 inline constexpr std::size_t kNodesPerBin = 3;
 inline constexpr std::size_t kHazardNodes = kHazardBins * kNodesPerBin;
 
+/// A node's u.
 double hazard_node(std::size_t node);
+
+/// The derivative of time in u.
+inline double time_slope(double u) { return 3 * u * u; }
 
 /// A time's bin, and the weights of that bin's nodes in the integral from its start to the time.
 struct BinPlace {
   std::size_t bin = 0;
   std::array<double, kNodesPerBin> weights{};
 
-  explicit BinPlace(double u);
+  explicit BinPlace(double time);
 };
 
-/// The hazard at the nodes, and its integral up to each bin.
+/// The hazard times time_slope at the nodes, and its integral up to each bin.
 struct HazardGrid {
   std::array<double, kHazardNodes> hazards;
   std::array<double, kHazardBins> totals;

@@ -1,5 +1,6 @@
 #include "numerics/samplers.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -31,6 +32,13 @@ double draw_normal_above(RandomStream& random, double least) {
     const double z = least - std::log(random.uniform()) / rate;
     if (!(std::log(random.uniform()) > -(z - rate) * (z - rate) / 2)) return z;
   }
+}
+
+double draw_normal_between(RandomStream& random, double lower, double upper) {
+  if (lower > 0) return -draw_normal_between(random, -upper, -lower);
+  return std::clamp(
+      normal_quantile(std::lerp(normal_cdf(lower), normal_cdf(upper), random.uniform())), lower,
+      upper);
 }
 
 // Marsaglia and Tsang's method.

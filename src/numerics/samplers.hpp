@@ -23,6 +23,8 @@ void draw_normals(RandomStream& random, std::span<double> values);
 /// A standard normal, given that it is above `least`.
 double draw_normal_above(RandomStream& random, double least);
 
+double draw_normal_between(RandomStream& random, double lower, double upper);
+
 /// With a rate of 1.
 double draw_gamma(RandomStream& random, double shape);
 

@@ -25,6 +25,9 @@ struct Entry {
 };
 
 Table replicates(Analysis& analysis) {
+  if (analysis.model().posterior() != nullptr)
+    fail(Fault::option,
+         "A bootstrap does not apply with method mcmc, whose intervals are the posterior's.");
   if (analysis.model().report.statistics.find("n") != nullptr && !analysis.is_fitted_data()) {
     fail(Fault::data,
          "These are not the rows, or not the weights, that the model was fitted to. A bootstrap "

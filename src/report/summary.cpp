@@ -130,11 +130,14 @@ std::string cure_lines(const Model& model) {
   const auto cure = [&](std::string_view name) {
     return model.report.cure_fraction.first_number(name);
   };
-  const std::string interval = std::isnan(cure("lower"))
-                                   ? "no interval"
-                                   : concat(format_rounded(100 * model.level(), 6),
-                                            model.is_bayesian() ? "% credible interval " : "% CI ",
-                                            percent(cure("lower")), " to ", percent(cure("upper")));
+  const std::string interval =
+      std::isnan(cure("lower"))
+          ? "no interval"
+          : concat(format_rounded(100 * model.level(), 6),
+                   model.is_bayesian() && model.report.replicates.row_count() == 0
+                       ? "% credible interval "
+                       : "% CI ",
+                   percent(cure("lower")), " to ", percent(cure("upper")));
   std::string text =
       concat("\nCure fraction: ", percent(cure("estimate") < 1e-6 ? 0 : cure("estimate")), " (",
              interval, ")\n");

@@ -45,6 +45,22 @@ expect 0 out '--event-values' fit --help
 cp "$data/00_plain.csv" "$work/own.csv"
 expect 1 err 'names the data file' fit "$work/own.csv" --save "$work/own.csv"
 
+# A full disk is a failure, never a result cut short.
+for command in "${fit[*]:0:2}" "predict $model $data/01_four_level_factor.csv --format csv" options; do
+  read -ra arguments <<<"$command"
+  if "$plateau" "${arguments[@]}" >/dev/full 2>"$work/err" || ! grep -q 'not be written' "$work/err"; then
+    echo "FAILED on a full disk: plateau $command"
+    faults=1
+  fi
+done
+"$plateau" plot kaplan_meier "$data/00_plain.csv" --output "$work/plot.svg"
+cp "$work/plot.svg" "$work/old.svg"
+if (trap '' XFSZ && ulimit -f 1 && "$plateau" plot kaplan_meier "$data/00_plain.csv" --by arm --output "$work/plot.svg" 2>/dev/null) ||
+  ! cmp "$work/plot.svg" "$work/old.svg"; then
+  echo "FAILED: a full disk went unreported, or cost the old file"
+  faults=1
+fi
+
 if ! diff <("$plateau" options) <(sed -n '/^| Option |/,/^$/p' docs/options.md | grep .); then
   echo "docs/options.md is out of date: paste in the output of 'plateau options'."
   faults=1

@@ -100,8 +100,9 @@ TEST_CASE("every family is stable far into both tails") {
 TEST_CASE("the generalised gamma and F match R's pgamma and pbeta") {
   const auto cumulative = [](const std::string& family, const std::string& shape,
                              const Numbers& times) {
-    return curve(Specimen{family, "latency:(Intercept) = 0.2, sigma = 0.8, " + shape}.model("none"),
-                 "cumulative_hazard", times);
+    return curve(
+        Specimen{{family, "latency:(Intercept) = 0.2, sigma = 0.8, " + shape}}.model("none"),
+        "cumulative_hazard", times);
   };
   const Numbers times{0.05, 1, 6, 400};
   CHECK_CLOSE(cumulative("gengamma", "Q = -1.3", times),
@@ -135,13 +136,13 @@ TEST_CASE("means have their closed forms, and a heavy tail has none") {
       curve(exponential, "life_years", {}, {{"time_unit", "months"}, {"discount", "0.035"}})[0],
       1 / (12 * std::exp(0.2) + std::log(1.035)), 1e-10);
   CHECK(std::isinf(curve(
-      Specimen{"loglogistic", "latency:(Intercept) = 0, shape = 0.9"}.model("none"), "mean")[0]));
+      Specimen{{"loglogistic", "latency:(Intercept) = 0, shape = 0.9"}}.model("none"), "mean")[0]));
 }
 
 TEST_CASE("a spline that would rise is held level instead") {
-  const Model model =
-      Specimen{"spline", "latency:(Intercept) = 0, s1 = 1, s2 = 1.5, s3 = -1.6", "0.1, 0.5, 1.5, 9"}
-          .model("none");
+  const Model model = Specimen{{"spline", "latency:(Intercept) = 0, s1 = 1, s2 = 1.5, s3 = -1.6",
+                                "0.1, 0.5, 1.5, 9"}}
+                          .model("none");
   Numbers times;
   for (int k = 1; k < 400; ++k) times.push_back(0.02 * k);
   const Numbers hazards = curve(model, "hazard", times);

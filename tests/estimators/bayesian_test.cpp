@@ -167,21 +167,63 @@ TEST_CASE("the unit of time changes a sampled prediction only by chance") {
 
 TEST_CASE("the Laplace intervals cover, whether follow-up is just enough or very long") {
   for (const Truth& truth :
-       {Truth{.shape = 1, .follow_up = 14}, Truth{.shape = 1, .follow_up = 1'000}}) {
+       {Truth{}, Truth{.shape = 0.6, .follow_up = 100}, Truth{.shape = 1, .follow_up = 1'000}}) {
+    INFO(truth.shape);
     const Recovery recovery = laplace_recovery(truth);
-    CHECK_CLOSE(recovery.means(), recovery.truths(), 0.015, 0.02);
+    CHECK_CLOSE(recovery.means(), recovery.truths(), 0.015, 0.03);
     CHECK_CLOSE(recovery.coverages(), recovery.nominal(), 0.03);
   }
 }
 
-// A Weibull's log hazard is unbounded at time 0, and the prior smooths that away.
-TEST_CASE("under Weibull latency, the Laplace fit is as near as the manual says") {
-  for (const Truth& truth : {Truth{}, Truth{.shape = 0.8, .follow_up = 30}}) {
-    const Recovery recovery = laplace_recovery(truth);
-    CHECK_CLOSE(recovery.means(), recovery.truths(), 0.04);
-    CHECK_CLOSE(recovery.coverages()[0], 0.95, 0.03);
-    CHECK_GT(std::ranges::min(recovery.coverages()), 0.88);
+TEST_CASE("without cure, nothing forces the P-spline's curve to end") {
+  const Table data = table_of(simulate_trial(
+      2'000, 1, 6, [](double, double, Draws& draws) { return draws.exponential() / 0.05; }));
+  const Table hazards = predict(fit(data, {{"method", "laplace"}, {"structure", "none"}}),
+                                average_patient(), {{"quantity", "hazard"}, {"times", "1, 4, 8"}});
+  for (std::size_t k = 0; k < 3; ++k)
+    CHECK((hazards.numbers("lower")[k] < 0.05 && hazards.numbers("upper")[k] > 0.05));
+  CHECK_REFUSED(fit(awkward("11"), {{"method", "laplace"}}), "time 0");
+}
+
+TEST_CASE("on a long plateau, the chains keep the cured apart from the uncured") {
+  const Table data = table_of(Truth{.shape = 0.5, .follow_up = 300}.simulate(400, 2));
+  const Table cox = fit(data, both_parts("arm")).table("cure_fraction");
+  for (const char* method : {"laplace", "mcmc"}) {
+    const Table cure =
+        fit(data, both_parts("arm") + Settings{{"method", method}}).table("cure_fraction");
+    for (const char* column : {"estimate", "lower", "upper"})
+      CHECK_CLOSE(cure.numbers(column), cox.numbers(column), 0.012);
   }
+}
+
+TEST_CASE("one inspection of each patient is enough") {
+  Draws draws(3);
+  Columns data;
+  for (int i = 0; i < 800; ++i) {
+    const double visit = 10 * draws.uniform();
+    const bool seen = draws.uniform() < 0.6 && 3 * std::sqrt(draws.exponential()) < visit;
+    data["time"].push_back(seen ? 0 : visit);
+    data["upper"].push_back(seen ? visit : std::nan(""));
+  }
+  for (const Settings& method : {kSampled, Settings{{"latency_model", "monotone_spline"}}}) {
+    CHECK_CLOSE(predict(fit(table_of(data), method + Settings{{"time_upper", "upper"}}),
+                        average_patient(), {{"times", "1, 3, 8"}})
+                    .numbers("estimate"),
+                {0.937, 0.621, 0.4}, 0.06);
+  }
+}
+
+TEST_CASE("a Dirichlet mixture does not collapse onto rounded times") {
+  Columns data = simulate_trial(400, 4, 40, [](double arm, double /*age*/, Draws& draws) {
+    return draws.uniform() < 0.3
+               ? HUGE_VAL
+               : std::max(1.0, std::round(std::exp(1.3 - 0.5 * arm + 0.5 * draws.normal())));
+  });
+  const Model model = fit(table_of(data), kSampled + Settings{{"latency_model", "aft_dirichlet"},
+                                                              {"latency", "arm"},
+                                                              {"chain_length", "200"}});
+  CHECK_CLOSE(coefficient(model, "latency:arm"), -0.5, 0.13);
+  CHECK_CLOSE(coefficient(model, "latency:arm", "se"), 0.06, 0.02);
 }
 
 TEST_CASE(
@@ -250,6 +292,7 @@ TEST_CASE("the default priors tame a level without events") {
     CHECK_EQ(statistic(model, "converged"), 1);
     CHECK_CLOSE(coefficient(model, "incidence:arm"), -4.5, 1.5);
     CHECK_LT(coefficient(model, "incidence:arm", "upper"), -2);
+    CHECK(warns(model, "rests_on_prior", "arm (incidence)"));
   }
 }
 

@@ -131,5 +131,11 @@ TEST_CASE("faults in a map are named") {
                 "single cluster");
   CHECK_REFUSED(fit_on(borders_of({"0", "1"}, {"1", "0"}), data, {{"method", "mle"}}), "neighbours",
                 "mcmc");
+  CHECK_EQ(fit_on(Table::parse_csv("region,neighbour\n00,01\n01,00\n02,\n2A,\n"), data)
+               .table("regions")
+               .text("region", 1),
+           "01");
+  CHECK_REFUSED(fit_on(Table::parse_csv("region,neighbour\n1.1,\n1.10,\n"), data), "decimal point",
+                "letter");
   CHECK_REFUSED(fit(table_of(data), kSpatial), "cluster", "neighbours");
 }

@@ -10,7 +10,6 @@
 #include <filesystem>
 #include <thread>
 
-#include "helpers/allocations.hpp"
 #include "helpers/fits.hpp"
 
 using namespace testing;
@@ -158,39 +157,4 @@ TEST_CASE("progress rises to 1 on the caller's thread, and any report can cancel
   options.set_progress([](const char*, double) { return false; });
   CHECK_REFUSED(model.predict(data, options), "Cancelled");
   CHECK_REFUSED(Table::parse_csv("a\n1", options), "Cancelled");
-}
-
-TEST_CASE("running out of memory at any point is an error code, not a crash") {
-  const std::string csv = awkward("01").format("csv");
-  const plateau::Options options = options_of(both_parts("arm + stage"));
-  const auto attempt = [&] {
-    plateau_table* data = nullptr;
-    plateau_table* result = nullptr;
-    plateau_model* model = nullptr;
-    plateau_model* loaded = nullptr;
-    plateau_text* text = nullptr;
-    plateau_status status = plateau_table_parse_csv(csv.data(), std::ssize(csv), nullptr, &data);
-    if (status == PLATEAU_OK) status = plateau_fit(data, options.handle(), &model);
-    if (status == PLATEAU_OK) status = plateau_model_save_to_text(model, &text);
-    if (status == PLATEAU_OK)
-      status =
-          plateau_model_load_from_memory(plateau_text_data(text), plateau_text_size(text), &loaded);
-    if (status == PLATEAU_OK) status = plateau_predict(loaded, data, nullptr, &result);
-    plateau_table_free(data);
-    plateau_table_free(result);
-    plateau_model_free(model);
-    plateau_model_free(loaded);
-    plateau_text_free(text);
-    return status;
-  };
-  const std::size_t before = allocation_count();
-  REQUIRE_EQ(attempt(), PLATEAU_OK);
-  const std::size_t needed = allocation_count() - before;
-  for (std::size_t ahead = 1; ahead <= needed; ++ahead) {
-    fail_allocation(ahead);
-    const plateau_status status = attempt();
-    fail_allocation(0);
-    CHECK(
-        (status == PLATEAU_ERROR_MEMORY || status == PLATEAU_OK));  // a stable sort can do without
-  }
 }

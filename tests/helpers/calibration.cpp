@@ -47,16 +47,10 @@ class World {
     (this->*makers.at(sampler))();
   }
 
-  /// A P-spline's last knot must be where its prior was drawn to have it.
   bool is_usable() const {
     const Values& events = columns_.at("event");
     const Values& times = columns_.at("time");
-    return std::reduce(events.begin(), events.end()) >= 5 &&
-           (!truths.contains("log_lambda") ||
-            std::transform_reduce(
-                times.begin(), times.end(), events.begin(), 0.0,
-                [](double a, double b) { return std::max(a, b); }, std::multiplies()) > kEnd / 2) &&
-           std::ranges::max(times) == kEnd &&
+    return std::reduce(events.begin(), events.end()) >= 5 && std::ranges::max(times) == kEnd &&
            (columns_.contains("upper") || std::ranges::min(times) > 1e-8);
   }
 
@@ -130,46 +124,52 @@ class World {
     }
   }
 
-  // Given that the last coefficient is 1, lambda is as good as the square of a free last one.
+  // Curves are kept with the chance that 100 uncured patients all have the event by time 5.
   void pspline() {
-    constexpr std::size_t kSplines = 7;
-    constexpr int kSteps = 4'000;
+    constexpr int kSteps = 2'000;
     options.set("splines", "7");
-    Matrix penalty(kSplines, kSplines);
-    const Values stencil{1, -3, 3, -1};
-    for (std::size_t k = 0; k < kSplines; ++k) {
-      penalty(k, k) += 1e-6;
-      for (std::size_t j = 0; k + 3 < kSplines && j < 4; ++j)
-        plateau::add_scaled(penalty.column(k + j).subspan(k), stencil[j], stencil);
-    }
-    Values theta = correlated_normals(penalty);
-    const double last = theta.back();
-    for (double& value : theta) value /= last;
-    truths["log_lambda"] = std::log(last * last);
-    truths["baseline:theta2"] = theta[1];
-    truths["baseline:theta6"] = theta[5];
-    Values cumulative{0};
-    for (int step = 0; step < kSteps; ++step) {
-      double log_hazard = 0;
-      for (std::size_t k = 0; k < kSplines; ++k) {
-        const double gap =
-            std::abs((step + 0.5) / kSteps * (kSplines - 3) + 1 - static_cast<double>(k));
-        log_hazard +=
-            theta[k] *
-            (std::pow(std::max(0.0, 2 - gap), 3) - 4 * std::pow(std::max(0.0, 1 - gap), 3)) / 6;
+    options.set("prior_time", "1, 5");
+    const auto time_at = [](double step) { return kEnd * std::pow(step / kSteps, 3); };
+    Values cumulative;
+    while (cumulative.empty() ||
+           random_.uniform() >
+               std::pow(-std::expm1(-cumulative[1'587] / 2 - cumulative[1'588] / 2), 100)) {
+      const Values theta = spline_coefficients();
+      cumulative = {0};
+      for (int step = 0; step < kSteps; ++step) {
+        double log_hazard = 0;
+        for (std::size_t k = 0; k < theta.size(); ++k) {
+          const double gap = std::abs(4 * (step + 0.5) / kSteps + 1 - static_cast<double>(k));
+          const auto cube = [](double x) { return x > 0 ? x * x * x : 0; };
+          log_hazard += theta[k] * (cube(2 - gap) - 4 * cube(1 - gap)) / 6;
+        }
+        cumulative.push_back(cumulative.back() +
+                             std::exp(log_hazard) * (time_at(step + 1) - time_at(step)) / kEnd);
       }
-      cumulative.push_back(cumulative.back() + std::exp(log_hazard) * kEnd / kSteps);
     }
     observe_mixture([&](std::size_t i) {
       const double target = exponential() * std::exp(-slope_term(i));
       const auto above = std::ranges::lower_bound(cumulative, target);
       if (above == cumulative.end()) return kInfinity;
-      if (above - cumulative.begin() < 3 && *above > 1)
-        return 0.0;  // too fast for these steps, so unusable
-      return (static_cast<double>(above - cumulative.begin()) -
-              (*above - target) / (*above - above[-1])) *
-             kEnd / kSteps;
+      const auto step = static_cast<double>(above - cumulative.begin());
+      return std::lerp(time_at(step), time_at(step - 1), (*above - target) / (*above - above[-1]));
     });
+  }
+
+  Values spline_coefficients() {
+    const double lambda = std::exp(truths["log_lambda"] = 2 + 2 * normal());
+    const Values stencil{1, -3, 3, -1};
+    Matrix precision(7, 7);
+    for (std::size_t k = 0; k < 4; ++k) {
+      for (std::size_t j = 0; j < 4; ++j)
+        plateau::add_scaled(precision.column(k + j).subspan(k), lambda * stencil[j], stencil);
+    }
+    for (const std::size_t k : {0U, 3U, 6U}) precision(k, k) += 1.0 / 16;
+    Values theta = correlated_normals(precision);
+    for (double& value : theta) value += 2;
+    truths["baseline:theta2"] = theta[1];
+    truths["baseline:theta6"] = theta[5];
+    return theta;
   }
 
   // With no inner knot, the I-splines are sums of Bernstein polynomials. Patients are seen yearly.
@@ -198,7 +198,7 @@ class World {
 
   void dirichlet() {
     choose("aft_dirichlet");
-    const double concentration =  (exponential() + exponential()) / 2;
+    const double concentration = (exponential() + exponential()) / 2;
     Values totals;
     Values means;
     Values deviations;

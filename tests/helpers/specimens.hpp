@@ -1,15 +1,12 @@
-// One written-down member of every family.
+// The members of families.hpp as models, and ways to question them.
 #pragma once
 
+#include "helpers/families.hpp"
 #include "helpers/fits.hpp"
 
 namespace testing {
 
-struct Specimen {
-  std::string family;
-  std::string parameters;  ///< as option fixed takes them
-  std::string knots = {};
-
+struct Specimen : FamilyMember {
   /// Without covariates. `incidence` is more of option fixed, such as "cure = 0.3".
   Settings settings(const std::string& structure, const std::string& incidence = "") const;
   Model model(const std::string& structure, const std::string& incidence = "") const;

@@ -46,6 +46,21 @@ TEST_CASE("a spline model saved in format 1 opens whole, with its life table") {
       std::exp(-0.022), 1e-9);
 }
 
+TEST_CASE("each kind of saved model can be saved again, and predicts what it did") {
+  const Table expected = Table::read_csv(source_path("tests/data/saved_predictions.csv"));
+  const Texts files = expected.texts("file");
+  CHECK_EQ(std::distance(std::filesystem::directory_iterator(source_path("tests/data/models")), {}),
+           files.size());
+  for (std::size_t row = 0; row < files.size(); ++row) {
+    INFO(files[row]);
+    const Model model = Model::load(source_path("tests/data/models/" + files[row]));
+    CHECK_EQ(Model::load_from_text(model.save_to_text()).summary("json"), model.summary("json"));
+    const Table found = predict(model, table_of({{"arm", {1}}, {"age", {55}}}), {{"times", "1"}});
+    for (const char* column : {"estimate", "lower", "upper"})
+      CHECK_CLOSE(found.numbers(column)[0], expected.numbers(column)[row], 1e-9);
+  }
+}
+
 TEST_CASE("a cut or altered file is refused, or else loads as the very same model") {
   const std::string text = saved_text();
   for (std::size_t at = 0; at + 2 < text.size(); at += 13) {

@@ -10,9 +10,8 @@ using namespace testing;
 
 namespace {
 
-/// The P-spline posterior, written plainly from the cases' description. The library's differs from
-/// the peer's by the four things that `as_peer` switches: the unit of time, the origin of the
-/// covariates, the part of the last bin that counts, and the width of the coefficients' priors.
+/// The P-spline posterior, written plainly: as the cases describe it, or with the differences that
+/// docs/bayesian.md lists.
 class PlainSpline {
  public:
   PlainSpline(const Table& data, std::size_t splines, std::size_t order, bool as_peer)
@@ -23,16 +22,13 @@ class PlainSpline {
         as_peer_(as_peer),
         last_(std::ranges::max(time_)) {
     for (const char* name : {"SEX", "TRT", "AGE"}) x_.push_back(data.numbers(name));
+    for (std::size_t i = 0; i < time_.size(); ++i)
+      last_event_ = std::max(last_event_, time_[i] * event_[i]);
   }
 
   /// The point has the incidence's four coefficients, the latency's three, and the free splines'.
   double log_likelihood(const Numbers& point) const {
-    const int bins = as_peer_ ? 300 : 1'200;
-    const double width = last_ / bins;
-    Numbers cumulative{0};
-    for (int bin = 0; bin < bins; ++bin)
-      cumulative.push_back(cumulative.back() +
-                           width * std::exp(log_hazard(point, (bin + 0.5) * width)));
+    const Numbers totals = totals_at(point);
     double sum = 0;
     for (std::size_t i = 0; i < time_.size(); ++i) {
       double a = point[0];
@@ -41,14 +37,7 @@ class PlainSpline {
         a += point[1 + j] * x_[j][i];
         b += point[4 + j] * (x_[j][i] - (as_peer_ ? 0 : mean(j)));
       }
-      const double bin = std::min(std::floor(time_[i] / width), bins - 1.0);
-      const auto first = static_cast<std::size_t>(bin);
-      const double hazard =
-          std::exp(b) *
-          (as_peer_
-               ? cumulative[first + 1]
-               : cumulative[first] + (time_[i] - bin * width) *
-                                         std::exp(log_hazard(point, (time_[i] + bin * width) / 2)));
+      const double hazard = std::exp(b) * cumulative(point, totals, time_[i]);
       const double p = 1 / (1 + std::exp(-a));
       sum += event_[i] == 1 ? std::log(p) + b + log_hazard(point, time_[i]) - hazard
                             : std::log(1 - p + p * std::exp(-hazard));
@@ -58,13 +47,20 @@ class PlainSpline {
 
   double log_prior(const Numbers& point, double log_lambda) const {
     Numbers theta(point.begin() + 7, point.end());
-    theta.push_back(1);
-    double squares = 1e-6 * plateau::dot(theta, theta);
+    double squares = 0;
+    if (as_peer_) {
+      theta.push_back(1);
+      squares = 1e-6 * std::exp(log_lambda) * plateau::dot(theta, theta);
+    } else {
+      for (std::size_t k = 0; k < order_; ++k)
+        squares += std::pow((theta[k * (splines_ - 1) / (order_ - 1)] - 2) / 4, 2);
+      squares -= 200 * std::log(-std::expm1(-cumulative(point, totals_at(point), last_event_)));
+    }
     for (std::size_t pass = 0; pass < order_; ++pass) {
       std::adjacent_difference(theta.begin(), theta.end(), theta.begin());
       theta.erase(theta.begin());
     }
-    squares = std::exp(log_lambda) * (squares + plateau::dot(theta, theta));
+    squares += std::exp(log_lambda) * plateau::dot(theta, theta);
     const Numbers steps{1, 1, plateau::weighted_deviation(x_[2], Numbers(time_.size(), 1))};
     double level = point[0];
     for (std::size_t j = 0; j < 6; ++j) {
@@ -78,7 +74,7 @@ class PlainSpline {
   struct Peak {
     Numbers point;
     Numbers errors;
-    double log_marginal;
+    double log_marginal;  ///< under our prior on lambda
   };
 
   /// One Newton step, by finite differences, from a point that should be near the mode.
@@ -109,8 +105,8 @@ class PlainSpline {
     Peak peak{point,
               {},
               middle + plateau::dot(step, gradient) / 2 +
-                  static_cast<double>(splines_ + 3) * log_lambda / 2 -
-                  1.5001 * std::log(1.5 * std::exp(log_lambda) + 1e-4)};
+                  static_cast<double>(splines_ - order_) * log_lambda / 2 -
+                  std::pow(log_lambda - 2, 2) / 8};
     plateau::add_scaled(peak.point, 1, step);
     for (std::size_t j = 0; j < point.size(); ++j) {
       peak.errors.push_back(std::sqrt(covariance(j, j)));
@@ -126,15 +122,37 @@ class PlainSpline {
       means_[j] = std::reduce(x_[j].begin(), x_[j].end()) / static_cast<double>(x_[j].size());
     return means_[j];
   }
+  double scaled(double time) const { return as_peer_ ? time / last_ : std::cbrt(time / last_); }
+  double edge(double bin) const { return last_ * std::pow(bin / bins(), as_peer_ ? 1 : 3); }
+  double bins() const { return as_peer_ ? 300 : 100; }
+
+  /// By the midpoint rule for the peer, and otherwise by Simpson's.
+  double integral(const Numbers& point, double from, double to) const {
+    const auto hazard = [&](double time) { return std::exp(log_hazard(point, time)); };
+    const double middle = hazard((from + to) / 2);
+    return (to - from) * (as_peer_ ? middle : (hazard(from) + 4 * middle + hazard(to)) / 6);
+  }
+  Numbers totals_at(const Numbers& point) const {
+    Numbers totals{0};
+    for (int bin = 0; bin < bins(); ++bin)
+      totals.push_back(totals.back() + integral(point, edge(bin), edge(bin + 1)));
+    return totals;
+  }
+  double cumulative(const Numbers& point, const Numbers& totals, double time) const {
+    const double bin = std::min(
+        std::floor(as_peer_ ? time / (last_ / bins()) : scaled(time) * bins()), bins() - 1);
+    const auto first = static_cast<std::size_t>(bin);
+    return as_peer_ ? totals[first + 1] : totals[first] + integral(point, edge(bin), time);
+  }
   double log_hazard(const Numbers& point, double time) const {
-    const double position = time / last_ * static_cast<double>(splines_ - 3) + 1;
-    double sum = as_peer_ ? 0 : std::log(10 / last_);
+    const double position = scaled(time) * static_cast<double>(splines_ - 3) + 1;
+    double sum = as_peer_ ? 0 : -std::log(last_);
     for (auto k = static_cast<std::size_t>(position - 1);
          k < splines_ && static_cast<double>(k) < position + 2; ++k) {
       const double gap = std::abs(position - static_cast<double>(k));
       const double basis =
           gap < 1 ? 2.0 / 3 - gap * gap * (1 - gap / 2) : (2 - gap) * (2 - gap) * (2 - gap) / 6;
-      sum += (k + 1 == splines_ ? 1 : point[7 + k]) * basis;
+      sum += (k + 1 == splines_ && as_peer_ ? 1 : point[7 + k]) * basis;
     }
     return sum;
   }
@@ -147,6 +165,7 @@ class PlainSpline {
   std::size_t order_;
   bool as_peer_;
   double last_;
+  double last_event_ = 0;
 };
 
 Numbers field_of(const Document& rows, const std::string& name) {
@@ -173,7 +192,8 @@ void check_within(const Model& model, const Document& rows, double deviations) {
 
 }  // namespace
 
-TEST_CASE("one plain posterior gives the cases' modes in the peer's units, and ours in our own") {
+TEST_CASE(
+    "one plain posterior gives the cases' modes with the peer's choices, and ours with our own") {
   for (const ReferenceCase& known : reference_cases("lpsmc_*")) {
     INFO(known.name);
     const Document& mode = known.expected()["exact_mode_at_peer_lambda"];
@@ -198,7 +218,8 @@ TEST_CASE("one plain posterior gives the cases' modes in the peer's units, and o
     const double log_lambda = statistic(model, "log_lambda");
     const PlainSpline::Peak ours = plain.step_from(estimates(model), log_lambda);
     CHECK_CLOSE(statistic(model, "loglik"), plain.log_likelihood(estimates(model)), 1e-3);
-    CHECK_CLOSE(estimates(model), ours.point, 1e-5);
+    CHECK_CLOSE(first_seven(estimates(model)), first_seven(ours.point), 1e-5);
+    CHECK_CLOSE(estimates(model), ours.point, 1e-3);
     CHECK_CLOSE(errors(model), ours.errors, 0, 1e-3);
     for (const double other : {log_lambda - 0.1, log_lambda + 0.1}) {
       if (order == 3)

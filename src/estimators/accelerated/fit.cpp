@@ -35,7 +35,7 @@ Model fit_accelerated(bool by_ranks, const Table& data, OptionReader& options, J
   const auto max_iterations = static_cast<int>(options.number(kMaxIterations));
   options.refuse_unread(name);
 
-  const PlainRows plain(model, spec, TimeScale::log, data, job);
+  const PlainRows plain(model, spec, data, job);
   model = plain.outline;
   const AftRows rows(plain.design, model.encoding, plain.sorted.values, plain.event, job);
   AftEstimate estimate =

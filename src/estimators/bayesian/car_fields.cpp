@@ -27,8 +27,7 @@ std::vector<double> at_least_one(std::vector<double> counts) {
 /// that in alpha itself.
 double log_hyperprior(const CarFields::State& state, std::span<double> gradient) {
   const double share = state.alpha / GraphDeterminant::kLargestAlpha;
-  const std::array variances{state.first_sd * state.first_sd,
-                             state.second_sd * state.second_sd};
+  const std::array variances{state.first_sd * state.first_sd, state.second_sd * state.second_sd};
   gradient[kLogFirstSd] += 1 - variances[0];
   gradient[kLogSecondSd] += 1 - variances[1];
   gradient[kAtanhCorrelation] -= 2 * state.correlation;
@@ -142,8 +141,7 @@ double CarFields::log_volume(const State& state, std::span<double> gradient) con
     const double by_tilt = -slopes[s] * share * state.fields[r];
     slopes[r] = (slopes[r] - tilt * share * slopes[s]) * state.spreads[r];
     slopes[s] *= state.spreads[s];
-    gradient[kLogFirstSd] -=
-        data_share(state, r) * (slopes[r] * state.point[kHyperCount + r] + 1);
+    gradient[kLogFirstSd] -= data_share(state, r) * (slopes[r] * state.point[kHyperCount + r] + 1);
     gradient[kAtanhCorrelation] += by_tilt / state.apart;
     by_log_own_sd +=
         2 * tilt * (1 - share) * by_tilt - share * (slopes[s] * state.point[kHyperCount + s] + 1);

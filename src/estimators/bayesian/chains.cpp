@@ -164,7 +164,7 @@ std::string Chains::doubt() const {
   const auto apart = std::ranges::max_element(
       named, {}, [](const Mixing& m) { return std::isnan(m.r_hat) ? kInfinity : m.r_hat; });
   if (!(apart->r_hat <= kLargestRHat))
-    return concat("R-hat is ", format_rounded(apart->r_hat, 4), " for ", name_at(apart),
+    return concat("R-hat is ", std::ceil(1e3 * apart->r_hat) / 1e3, " for ", name_at(apart),
                   ", and should be at most ", kLargestRHat);
   const auto size_of = [](const Mixing& m) { return std::fmin(m.bulk_size, m.tail_size); };
   if (const auto slow = std::ranges::min_element(named, {}, size_of);

@@ -23,6 +23,24 @@ void require_whole_weights(const PlainRows& plain) {
          " patients for latency_model aft_dirichlet. Use latency_model aft_rank.");
 }
 
+/// Halfway to the nearer of the next event times, on both sides.
+std::vector<std::array<double, 2>> spans_of_ties(const PlainRows& plain) {
+  const RiskTable& risk = plain.risk;
+  std::vector<std::array<double, 2>> spans(plain.event.size());
+  for (std::size_t k = 0; k < risk.size(); ++k) {
+    const double time = risk.time[k];
+    const double share = std::min(time - (k == 0 ? 0 : risk.time[k - 1]),
+                                  k + 1 < risk.size() ? risk.time[k + 1] - time : kInfinity) /
+                         time / 2;
+    for (std::size_t i = risk.first_row[k];
+         risk.events[k] > 1 && share > 1e-4 && i < spans.size() && plain.sorted.values[i] == time;
+         ++i) {
+      if (plain.event[i] != 0) spans[i] = {std::log1p(-share), std::log1p(share)};
+    }
+  }
+  return spans;
+}
+
 /// As for a binary regression in which every patient's cure status is half known.
 Launch incidence_launch(const PlainRows& plain, const GaussianPrior& prior) {
   if (!plain.outline.has_cure()) return {};
@@ -61,6 +79,16 @@ std::vector<double> merged_components(std::span<const NormalComponent> component
   return numbers;
 }
 
+/// In time over the event's own. Over a span it is the mean.
+double log_event_density(const MixtureLatency& errors, double residual,
+                         const std::array<double, 2>& span) {
+  if (span[1] == 0) return errors.log_density(residual);
+  const double before = errors.log_survival(residual + span[0]);
+  return before +
+         std::log(std::max(-std::expm1(errors.log_survival(residual + span[1]) - before), 1e-300) /
+                  (2 * std::expm1(span[1])));
+}
+
 class DirichletPosterior final : public Posterior {
  public:
   DirichletPosterior(std::unique_ptr<const PlainRows> plain, const PriorWishes& wishes, Job& job)
@@ -70,18 +98,17 @@ class DirichletPosterior final : public Posterior {
     model_.isa = choose_isa(job.simd());
     model_.prior = regression_prior(wishes, ground());
     model_.events = wishes.times.value_or(log_moments(plain_->risk, plain_->sample.event_weight));
-    model_.latest = std::min(model_.events.mean + two_sided_z(0.95) * model_.events.deviation,
+    model_.latest = std::min(latest_log_time(model_.events),
                              wishes.times ? kInfinity : std::log(plain_->risk.time.back()));
     for (const double time : plain_->sorted.values) model_.log_times.push_back(std::log(time));
+    model_.spans = spans_of_ties(*plain_);
     model_.incidence = incidence_launch(*plain_, model_.prior);
   }
 
   std::unique_ptr<Walker> start_chain(RandomStream& random) const override {
     return dirichlet_walker(model_, random);
   }
-  std::vector<std::string> extra_names() const override {
-    return {"error_mean", "error_sd"};
-  }
+  std::vector<std::string> extra_names() const override { return {"error_mean", "error_sd"}; }
 
   void row_values(std::span<const double> draw, const RowEffects& /*effects*/,
                   std::span<double> values) const override {
@@ -94,7 +121,9 @@ class DirichletPosterior final : public Posterior {
         plain_->design.evaluate(0, rows, draw, block.variables[kA].data());
       for (std::size_t i = rows.begin; i < rows.end; ++i) {
         const bool is_event = plain_->event[i] != 0;
-        values[i] = is_event ? errors.log_density(residuals[i]) - model_.log_times[i] : 0;
+        values[i] = is_event ? log_event_density(errors, residuals[i], model_.spans[i]) -
+                                   model_.log_times[i]
+                             : 0;
         block.variables[kC][i - rows.begin] = is_event ? 0 : -errors.log_survival(residuals[i]);
       }
       block.evaluate(rows);

@@ -95,6 +95,14 @@ class DirichletWalker final : public Walker {
     return tally;
   }
 
+  /// Of a row's outcome, up to a factor that is the same for every component.
+  double chance_of(std::size_t row, double z, double deviation) const {
+    if (plain_->event[row] == 0) return normal_cdf(-z);
+    const auto [before, after] = model_->spans[row];
+    return after == 0 ? std::exp(-z * z / 2) / deviation
+                      : normal_between(z + before / deviation, z + after / deviation);
+  }
+
   /// Gives every patient the component that they would have if uncured.
   void assign_components(RandomStream& random) {
     std::vector<uint32_t> live;
@@ -108,12 +116,11 @@ class DirichletWalker final : public Walker {
       const bool is_event = plain_->event[i] != 0;
       double total = 0;
       for (std::size_t k = 0; k < live.size(); ++k) {
-        const auto& [weight, mean, deviation] = components_[live[k]];
-        const double z = (residuals[i] - mean) / deviation;
-        // Beyond 30 deviations, only so that no total is 0.
-        const double near = std::clamp(z, -30.0, 30.0);
+        const NormalComponent& own = components_[live[k]];
         totals[k] = total +=
-            weight * (is_event ? std::exp(-near * near / 2) / deviation : normal_cdf(-near));
+            own.weight *
+            std::max(chance_of(i, (residuals[i] - own.mean) / own.deviation, own.deviation),
+                     1e-200);
       }
       if (!is_event) hazards_[i] = -std::log(total);
       for (double copy = 0; copy < plain_->design.weights()[i]; ++copy) {
@@ -139,10 +146,15 @@ class DirichletWalker final : public Walker {
   void impute_times(RandomStream& random) {
     for (Member& member : members_) {
       const NormalComponent& own = components_[member.component];
-      if (plain_->event[member.row] == 0)
+      const double z = (member.residual - own.mean) / own.deviation;
+      const auto [before, after] = model_->spans[member.row];
+      if (plain_->event[member.row] == 0) {
+        member.residual = own.mean + own.deviation * draw_normal_above(random, z);
+      } else if (after != 0) {
         member.residual =
-            own.mean +
-            own.deviation * draw_normal_above(random, (member.residual - own.mean) / own.deviation);
+            own.mean + own.deviation * draw_normal_between(random, z + before / own.deviation,
+                                                           z + after / own.deviation);
+      }
     }
   }
 

@@ -19,6 +19,9 @@ struct DirichletModel {
   EventTimes events;
   double latest;
   std::vector<double> log_times;
+  /// For an event at a shared time, the log of the ends of the span that it stands for, over that
+  /// time. Taken as exact, such times would each draw a component of no width. 0 for other rows.
+  std::vector<std::array<double, 2>> spans;
   Launch incidence;
 
   /// Each row's log time less its latency predictor.

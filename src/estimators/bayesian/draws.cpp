@@ -33,7 +33,7 @@ Credible::Credible(std::vector<double> values, double level) {
   deviation = weighted_deviation(values, std::vector(values.size(), 1.0));
   lower = percentile(values, (1 - level) / 2);
   upper = percentile(values, (1 + level) / 2);
-  p = std::min(1.0, 2 * (std::min(negative, count - negative) + 1) / (count + 1));
+  p = std::min(1.0, 2 * std::max(std::min(negative, count - negative), 0.5) / count);
 }
 
 }  // namespace plateau

@@ -64,14 +64,13 @@ std::unique_ptr<const PlainRows> plain_rows(std::string_view latency, std::size_
   if (options.is_set(kNeighbours)) options.text(kCluster);
   SampleSpec spec = read_common_options(options, model, refit);
   spec.designs.back().baseline_is_intercept = true;
-  for (std::size_t k = 1; k < splines; ++k) spec.designs.push_back({concat("theta", k), "1"});
+  for (std::size_t k = 1; k <= splines; ++k) spec.designs.push_back({concat("theta", k), "1"});
   model.report.settings[std::string(kLatencyModel.name)] = latency;
   refuse_what_needs_a_distribution(model, options);
   if (latency == kDirichlet && model.structure == Structure::nonmixture)
     fail(Fault::option, "Option structure cannot be nonmixture with latency_model aft_dirichlet.");
   options.refuse_unread(concat("latency_model ", latency, " with method ", options.text(kMethod)));
-  return std::make_unique<const PlainRows>(
-      std::move(model), spec, latency == kDirichlet ? TimeScale::log : TimeScale::plain, data, job);
+  return std::make_unique<const PlainRows>(std::move(model), spec, data, job);
 }
 
 std::unique_ptr<SplinePosterior> spline_posterior(const PriorWishes& wishes, const Table& data,
@@ -80,15 +79,13 @@ std::unique_ptr<SplinePosterior> spline_posterior(const PriorWishes& wishes, con
   const auto differences = static_cast<std::size_t>(options.number(kDifferences));
   std::unique_ptr<const PlainRows> plain = plain_rows(
       kPSpline, static_cast<std::size_t>(options.number(kSplines)), data, options, job, refit);
-  // Knots spread over a very long plateau would leave none to shape the hazard where the events
-  // are.
-  const double last_knot = refit.knots.empty()
-                               ? std::min(plain->outline.follow_up, 2 * plain->risk.time.back())
-                               : refit.knots.back();
-  if (last_knot == 0)
-    fail(Fault::data, "Every event time in column ", in_quotes(options.text(kTime)),
-         " is 0, so there is no curve to fit. Check option time.");
-  return std::make_unique<SplinePosterior>(std::move(plain), last_knot, differences, wishes, job);
+  const double last_event = plain->risk.time.back();
+  const double ending = wishes.times ? std::exp(latest_log_time(*wishes.times)) : last_event;
+  // Knots spread over a very long plateau would leave few to shape the hazard where the events are.
+  const SplineTimes times{ending, refit.knots.empty() ? std::min(plain->outline.follow_up,
+                                                                 2 * std::max(ending, last_event))
+                                                      : refit.knots.back()};
+  return std::make_unique<SplinePosterior>(std::move(plain), times, differences, wishes, job);
 }
 
 std::unique_ptr<Posterior> make_posterior(std::string_view latency, const PriorWishes& wishes,
@@ -119,12 +116,19 @@ bool asks_for_bayesian(OptionReader& options) {
 Model fit_bayesian(const Table& data, OptionReader& options, Job& job, const Refit& refit) {
   const std::string_view latency = bayesian_latency(options);
   refuse_misfits(latency, options);
-  const PriorWishes wishes(options, latency != kPSpline && latency != "monotone_spline");
-  if (options.text(kMethod) == "laplace")
-    return spline_posterior(wishes, data, options, job, refit)->laplace_model(job);
+  const PriorWishes wishes(options, latency != "monotone_spline");
+  if (options.text(kMethod) == "laplace") {
+    const std::unique_ptr<SplinePosterior> posterior =
+        spline_posterior(wishes, data, options, job, refit);
+    Model model = posterior->laplace_model(job);
+    warn_of_weak_terms(wishes, posterior->ground(), model);
+    return model;
+  }
   const ChainPlan plan(options);
-  Model model =
-      sampled_model(*make_posterior(latency, wishes, data, options, job, refit), plan, job);
+  const std::unique_ptr<Posterior> posterior =
+      make_posterior(latency, wishes, data, options, job, refit);
+  Model model = sampled_model(*posterior, plan, job);
+  warn_of_weak_terms(wishes, posterior->ground(), model);
   model.report.settings[std::string(kLatencyModel.name)] = latency;
   return model;
 }

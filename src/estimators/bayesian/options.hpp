@@ -21,12 +21,12 @@ inline constexpr Option kPriorCure{.name = "prior_cure",
                                        "The prior's 95% interval for the cure probability of a "
                                        "patient with average covariates, as in \"0.2, 0.4\"."};
 
-inline constexpr Option kPriorTime{
-    .name = "prior_time",
-    .type = OptionType::numbers,
-    .help =
-        "Two times between which 95% of the events are expected. They place the latency's prior, "
-        "and are otherwise read from the events seen."};
+inline constexpr Option kPriorTime{.name = "prior_time",
+                                   .type = OptionType::numbers,
+                                   .help =
+                                       "Two times between which 95% of the events are expected, or "
+                                       "nearly all for pspline. They place the latency's prior, "
+                                       "and are otherwise read from the events seen."};
 
 inline constexpr Option kSplines{.name = "splines",
                                  .type = OptionType::integer,

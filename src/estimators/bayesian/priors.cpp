@@ -48,6 +48,10 @@ PriorWishes::PriorWishes(OptionReader& options, bool uses_times)
            deviation_within(std::log(early), std::log(late))};
 }
 
+double latest_log_time(const EventTimes& times) {
+  return times.mean + two_sided_z(kIntervalLevel) * times.deviation;
+}
+
 double GaussianPrior::log_density(std::span<const double> point, std::span<double> gradient) const {
   double value = 0;
   for (std::size_t j = 0; j < centre.size(); ++j) {
@@ -108,6 +112,23 @@ GaussianPrior regression_prior(const PriorWishes& wishes, const Groundwork& grou
   for (std::size_t p = 0; p <= ground.outline->latency_design(); ++p) coupling(p, p) = 1;
   return coefficient_prior(wishes, ground, coupling,
                            std::vector<double>(ground.design->coefficient_count()));
+}
+
+void warn_of_weak_terms(const PriorWishes& wishes, const Groundwork& ground, Model& model) {
+  constexpr double kNarrowEnough = 1.0 / 3;
+  const GaussianPrior prior = regression_prior(wishes, ground);
+  std::vector<std::string> terms;
+  for (std::size_t j = 0; const Coefficient& c : list_coefficients(model)) {
+    if (!is_intercept(model.encoding, j) &&
+        c.standard_error * std::sqrt(prior.precision(j, j)) > kNarrowEnough)
+      terms.push_back(concat(c.term, " (", c.part, ")"));
+    ++j;
+  }
+  if (terms.empty()) return;
+  model.report.warnings.push_back(
+      {"rests_on_prior", concat("The data say little about ", join(terms),
+                                ", so the estimates rest largely on option prior_scale. The usual "
+                                "cause is a group in which nobody or everybody has the event.")});
 }
 
 }  // namespace plateau

@@ -17,6 +17,9 @@ struct PriorWishes {
   PriorWishes(OptionReader& options, bool uses_times);
 };
 
+/// The upper end of the 95% interval.
+double latest_log_time(const EventTimes& times);
+
 struct GaussianPrior {
   std::vector<double> centre;
   Matrix precision;
@@ -33,5 +36,8 @@ GaussianPrior coefficient_prior(const PriorWishes& wishes, const Groundwork& gro
 
 /// The same for a model that has a prior of its own on everything after the latency predictor.
 GaussianPrior regression_prior(const PriorWishes& wishes, const Groundwork& ground);
+
+/// Names the effects whose posterior is not much narrower than their prior.
+void warn_of_weak_terms(const PriorWishes& wishes, const Groundwork& ground, Model& model);
 
 }  // namespace plateau

@@ -75,6 +75,12 @@ Table draws_table(const Chains& chains, std::size_t length) {
   return table;
 }
 
+/// For the others, a sign means nothing.
+bool is_effect(std::string_view name) {
+  return name.starts_with("incidence:") || name.starts_with("latency:") ||
+         std::ranges::count(name, ':') > 1;
+}
+
 void summarise_posterior(const Chains& chains, Model& model, Job& job) {
   std::vector<Credible> all(chains.names.size());
   job.for_each(all.size(),
@@ -84,7 +90,7 @@ void summarise_posterior(const Chains& chains, Model& model, Job& job) {
   for (std::size_t j = 0; j < all.size(); ++j) {
     const Mixing& mixing = chains.mixing[j];
     table.add({chains.names[j], all[j].mean, all[j].deviation, all[j].lower, all[j].upper,
-               j < model.coefficients.size() ? all[j].p : kMissing, mixing.r_hat, mixing.bulk_size,
+               is_effect(chains.names[j]) ? all[j].p : kMissing, mixing.r_hat, mixing.bulk_size,
                mixing.tail_size, all[j].deviation / std::sqrt(mixing.bulk_size)});
   }
   model.report.tables["posterior"] = table.finish();
@@ -120,7 +126,8 @@ void report_chains(const Chains& chains, const Centre& centre, Model& model) {
 
   Warnings& warnings = model.report.warnings;
   std::erase_if(warnings, [](const Warning& warning) {
-    return warning.code == "not_converged" || warning.code == "no_cure";
+    return warning.code == "not_converged" || warning.code == "no_cure" ||
+           warning.code == "too_few_event_times";
   });
   if (const std::string doubt = chains.doubt(); !doubt.empty())
     warnings.push_back(

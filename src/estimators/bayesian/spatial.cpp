@@ -12,12 +12,14 @@ struct RegionScores {
   std::vector<std::array<double, 2>> information;
   bool latency_leads;  ///< it varies more clearly than the incidence, and so comes first here
 
-  RegionScores(const SmoothPosterior& base, std::span<const uint32_t> region, const RegionMap& map) : information(map.names.size()) {
+  RegionScores(const SmoothPosterior& base, std::span<const uint32_t> region, const RegionMap& map)
+      : information(map.names.size()) {
     std::vector<uint32_t> each_alone(region.size());
     std::iota(each_alone.begin(), each_alone.end(), 0U);
     std::vector<double> scores(2 * region.size());
     std::vector<double> unused(base.launch().point.size());
-    base.log_density(base.launch().point, unused, {each_alone, std::vector<double>(scores.size()), scores});
+    base.log_density(base.launch().point, unused,
+                     {each_alone, std::vector<double>(scores.size()), scores});
     std::array<double, 2> z{};
     for (std::size_t part = 0; part < 2; ++part) {
       std::vector<double> sums(information.size());
@@ -35,7 +37,8 @@ struct RegionScores {
   }
 
   /// The standardised score test for effects that neighbours partly share.
-  double variance_score(std::span<const double> sums, std::size_t part, const Edges& borders) const {
+  double variance_score(std::span<const double> sums, std::size_t part,
+                        const Edges& borders) const {
     double excess = 0;
     double variance = 0;
     for (std::size_t r = 0; r < sums.size(); ++r) {
@@ -51,7 +54,8 @@ struct RegionScores {
 
   /// Turns the fields' order into the predictors', or back.
   void reorder(std::span<double> halves) const {
-    if (latency_leads) std::ranges::swap_ranges(halves.first(halves.size() / 2), halves.last(halves.size() / 2));
+    if (latency_leads)
+      std::ranges::swap_ranges(halves.first(halves.size() / 2), halves.last(halves.size() / 2));
   }
 };
 
@@ -64,7 +68,7 @@ class SpatialPosterior final : public SmoothPosterior {
         map_(std::move(map)),
         region_(map_.regions_of(*ground().sample, ground().table_rows)),
         scores_(*base_, region_, map_),
- fields_(map_.borders, scores_.information, job),
+        fields_(map_.borders, scores_.information, job),
         first_hyper_(base_->launch().point.size()),
         launch_(base_->launch()) {
     launch_.point.insert(launch_.point.end(), {-1, -1, 0, 0});
@@ -85,7 +89,8 @@ class SpatialPosterior final : public SmoothPosterior {
     const CarFields::State state = fields_.state_at(point.subspan(first_hyper_));
     std::vector<double> effects = state.effects;
     scores_.reorder(effects);
-    const double value = base_->log_density(point.first(first_hyper_), gradient.first(first_hyper_), {region_, effects, gradient.last(2 * size())});
+    const double value = base_->log_density(point.first(first_hyper_), gradient.first(first_hyper_),
+                                            {region_, effects, gradient.last(2 * size())});
     scores_.reorder(gradient.last(2 * size()));
     return value + fields_.log_density(state, gradient.subspan(first_hyper_));
   }

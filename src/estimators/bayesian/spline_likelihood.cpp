@@ -6,42 +6,47 @@ namespace {
 constexpr Range kAllNodes{0, kHazardNodes};
 static_assert(kHazardNodes <= kBlockRows);
 
+constexpr double kImaginedPatients = 100;
+
 }  // namespace
 
-SplineLikelihood::SplineLikelihood(const PlainRows& plain, double last_knot, Job& job)
+SplineLikelihood::SplineLikelihood(const PlainRows& plain, const SplineTimes& times, Job& job)
     : plain_(&plain),
-      last_knot_(last_knot),
+      last_knot_(times.last_knot),
       isa_(choose_isa(job.simd())),
       first_spline_(plain.outline.encoding.first_coefficient(plain.outline.latency_design() + 1)),
-      basis_(kHazardNodes, plain.design.coefficient_count() - first_spline_ + 1),
+      end_(times.ending / last_knot_),
+      basis_(kHazardNodes, plain.design.coefficient_count() - first_spline_),
       basis_columns_(columns_of(basis_)),
       event_sums_(basis_.columns()) {
   for (std::size_t node = 0; node < kHazardNodes; ++node) {
     const LocalBasis local(hazard_node(node), spline_count());
+    time_slopes_[node] = time_slope(hazard_node(node));
     for (std::size_t k = 0; k < local.values.size(); ++k)
       basis_(node, local.first + k) = local.values[k];
   }
   places_.reserve(plain.event.size());
   for (std::size_t i = 0; i < plain.event.size(); ++i) {
-    const double u = plain.sorted.values[i] / last_knot;
-    places_.emplace_back(u);
-    LocalBasis(u, spline_count()).add_to(event_sums_, plain.event[i] * plain.design.weights()[i]);
+    const double time = plain.sorted.values[i] / last_knot_;
+    places_.emplace_back(time);
+    LocalBasis(std::cbrt(time), spline_count())
+        .add_to(event_sums_, plain.event[i] * plain.design.weights()[i]);
   }
 }
 
-std::vector<double> SplineLikelihood::with_last(std::span<const double> coefficients) const {
-  std::vector<double> all(spline_count(), kLastSplineCoefficient);
-  std::copy_n(&coefficients[first_spline_], all.size() - 1, all.begin());
-  return all;
+Taylor<double> SplineLikelihood::ending(const HazardGrid& grid) const {
+  if (!plain_->outline.has_cure()) return {0, 0, 0};
+  const double odds = 1 / std::expm1(grid.cumulative(end_));
+  return {-kImaginedPatients * std::log1p(odds), kImaginedPatients * odds,
+          -kImaginedPatients * odds * (1 + odds)};
 }
 
 HazardGrid SplineLikelihood::grid_at(std::span<const double> coefficients) const {
   const BlockKernels& kernels = plain_->design.kernels();
-  BlockValues logs;
-  logs.fill(-std::log(kSplineTimeUnit));
-  kernels.add_combination({basis_columns_, kAllNodes}, with_last(coefficients).data(), logs.data());
+  BlockValues logs{};
+  kernels.add_combination({basis_columns_, kAllNodes}, &coefficients[first_spline_], logs.data());
   HazardGrid grid;
-  kernels.scale_by_exp(kOnes.data(), logs.data(), 1, 250, kHazardNodes, grid.hazards.data());
+  kernels.scale_by_exp(time_slopes_.data(), logs.data(), 1, 250, kHazardNodes, grid.hazards.data());
   grid.integrate();
   return grid;
 }
@@ -67,7 +72,9 @@ double SplineLikelihood::sum_rows(std::span<const double> coefficients, const Ha
   const std::size_t latency = plain_->outline.latency_design();
   HazardBlock block(*plain_, isa_);
   NodeSlopes nodes;
-  double value = 0;
+  const Taylor<double> once = all.begin == 0 ? ending(grid) : Taylor<double>{0, 0, 0};
+  nodes.add(end_, once.slope);
+  double value = once.value;
   for_each_block(all, [&](Range rows) {
     value += evaluate_block(coefficients, grid, effects, rows, block);
     const StepVariables& score = block.derivatives.score;
@@ -79,20 +86,20 @@ double SplineLikelihood::sum_rows(std::span<const double> coefficients, const Ha
     also(rows, block);
   });
   std::array<double, kHazardNodes> by_node = nodes.by_log_hazard(grid);
-  const Block free_splines{std::span(basis_columns_).first(spline_count() - 1), kAllNodes};
-  plain_->design.kernels().add_dots(free_splines, by_node.data(), &gradient[first_spline_]);
+  const Block splines{basis_columns_, kAllNodes};
+  plain_->design.kernels().add_dots(splines, by_node.data(), &gradient[first_spline_]);
   if (information == nullptr) return value;
   for (double& slope : by_node) slope = -slope;
-  plain_->design.kernels().add_cross(free_splines, by_node.data(), free_splines,
+  plain_->design.kernels().add_cross(splines, by_node.data(), splines,
                                      {information, first_spline_, first_spline_});
   return value;
 }
 
 double SplineLikelihood::add_event_terms(std::span<const double> coefficients,
                                          std::span<double> gradient) const {
-  add_scaled(gradient.subspan(first_spline_), 1, std::span(event_sums_).first(spline_count() - 1));
-  return dot(event_sums_, with_last(coefficients)) -
-         plain_->sample.event_weight * std::log(kSplineTimeUnit * last_knot_);
+  add_scaled(gradient.subspan(first_spline_), 1, event_sums_);
+  return dot(event_sums_, coefficients.subspan(first_spline_)) -
+         plain_->sample.event_weight * std::log(last_knot_);
 }
 
 double SplineLikelihood::evaluate(std::span<const double> coefficients, const RowEffects& effects,
@@ -128,7 +135,7 @@ double SplineLikelihood::evaluate(std::span<const double> coefficients, NewtonSy
                                   Job& job) const {
   const HazardGrid grid = grid_at(coefficients);
   // The derivative of H0 in a coefficient is the integral of the hazard times its basis function.
-  std::vector<HazardGrid> slopes(spline_count() - 1);
+  std::vector<HazardGrid> slopes(spline_count());
   for (std::size_t k = 0; k < slopes.size(); ++k) {
     std::ranges::transform(grid.hazards, basis_.column(k), slopes[k].hazards.begin(),
                            std::multiplies());
@@ -155,6 +162,12 @@ double SplineLikelihood::evaluate(std::span<const double> coefficients, NewtonSy
     total += value;
     system.add(sum);
   }
+  const double bend = ending(grid).bend;
+  for (std::size_t k = 0; k < slopes.size(); ++k) {
+    for (std::size_t j = 0; j <= k; ++j)
+      system.information(first_spline_ + k, first_spline_ + j) -=
+          bend * slopes[k].cumulative(end_) * slopes[j].cumulative(end_);
+  }
   system.information.mirror_lower();
   return total;
 }
@@ -162,17 +175,17 @@ double SplineLikelihood::evaluate(std::span<const double> coefficients, NewtonSy
 void SplineLikelihood::row_values(std::span<const double> coefficients, const RowEffects& effects,
                                   std::span<double> values) const {
   const HazardGrid grid = grid_at(coefficients);
-  const std::vector<double> splines = with_last(coefficients);
-  const double log_unit = std::log(kSplineTimeUnit * last_knot_);
+  const std::span<const double> splines = coefficients.subspan(first_spline_);
+  const double log_unit = std::log(last_knot_);
   HazardBlock block(*plain_, isa_);
   for_each_block({0, places_.size()}, [&](Range rows) {
     evaluate_block(coefficients, grid, effects, rows, block);
     for (std::size_t i = rows.begin; i < rows.end; ++i) {
       values[i] = block.values[i - rows.begin];
       if (plain_->event[i] != 0)
-        values[i] +=
-            LocalBasis(plain_->sorted.values[i] / last_knot_, spline_count()).combine(splines) -
-            log_unit;
+        values[i] += LocalBasis(std::cbrt(plain_->sorted.values[i] / last_knot_), spline_count())
+                         .combine(splines) -
+                     log_unit;
     }
   });
 }

@@ -1,4 +1,6 @@
-// The log-likelihood of a model with a P-spline latency.
+// The log-likelihood of a model with a P-spline latency. With cure, `evaluate` adds the term that
+// identifies it: that some uncured patients with average covariates all had the event by the ending
+// time. Without that, the cured could as well be uncured patients whose hazard has died away.
 #pragma once
 
 #include "estimators/bayesian/hazard_block.hpp"
@@ -7,11 +9,16 @@
 
 namespace plateau {
 
+struct SplineTimes {
+  double ending;
+  double last_knot;
+};
+
 class SplineLikelihood {
  public:
-  SplineLikelihood(const PlainRows& plain, double last_knot, Job& job);
+  SplineLikelihood(const PlainRows& plain, const SplineTimes& times, Job& job);
 
-  /// The position of the first spline coefficient, and their number with the one that is held.
+  /// The position of the first spline coefficient, and their number.
   std::size_t first_spline() const { return first_spline_; }
   std::size_t spline_count() const { return basis_.columns(); }
 
@@ -26,7 +33,6 @@ class SplineLikelihood {
                   std::span<double> values) const;
 
  private:
-  std::vector<double> with_last(std::span<const double> coefficients) const;
   HazardGrid grid_at(std::span<const double> coefficients) const;
   double evaluate_block(std::span<const double> coefficients, const HazardGrid& grid,
                         const RowEffects& effects, Range rows, HazardBlock& block) const;
@@ -38,6 +44,8 @@ class SplineLikelihood {
                   const RowEffects& effects, Range all, std::span<double> gradient,
                   Matrix* information, Visit also) const;
 
+  /// The identifying term, as a function of H0 at the ending time.
+  Taylor<double> ending(const HazardGrid& grid) const;
   double add_event_terms(std::span<const double> coefficients, std::span<double> gradient) const;
   void add_row_information(Range rows, const HazardBlock& block, const Matrix& baseline_slopes,
                            Matrix& information) const;
@@ -47,7 +55,9 @@ class SplineLikelihood {
   Isa isa_;
   std::size_t first_spline_;
   std::vector<BinPlace> places_;
-  Matrix basis_;  ///< a row for each node
+  BinPlace end_;
+  BlockValues time_slopes_{};  ///< at each node
+  Matrix basis_;               ///< a row for each node
   std::vector<const double*> basis_columns_;
   std::vector<double> event_sums_;  ///< of each basis function over the events
 };

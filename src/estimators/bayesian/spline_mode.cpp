@@ -3,15 +3,16 @@
 namespace plateau {
 namespace {
 
-constexpr double kRidge = 1e-6;
-constexpr double kLambdaShape = 1.5;
-constexpr double kDeltaShape = 1e-4;
+constexpr double kTypicalLogLambda = 2;
+constexpr double kLogLambdaDeviation = 2;
+constexpr double kTypicalLogHazard = 2;  // per last knot
+constexpr double kLogHazardDeviation = 4;
 
 /// The values of log lambda that are tried first, from the top down.
-constexpr double kSmoothest = 18;
-constexpr double kRoughest = -8;
+constexpr double kSmoothest = 9;
+constexpr double kRoughest = -7;
 constexpr double kCoarseSpacing = 2;
-constexpr double kHopelessFall = 15;
+constexpr double kHopelessFall = 6;
 
 class ModeSearch {
  public:
@@ -66,28 +67,25 @@ SplinePrior::SplinePrior(GaussianPrior regression, std::size_t first_spline,
       penalty_(regression_.centre.size(), regression_.centre.size()) {
   std::vector<double> unit(penalty_.rows());
   for (std::size_t j = first_spline; j < unit.size(); ++j) {
-    roughness(unit, -1, penalty_.column(j));  // the held coefficient's part
     unit[j] = 1;
     roughness(unit, 1, penalty_.column(j));
     unit[j] = 0;
+  }
+  for (std::size_t k = 0; k < differences; ++k) {
+    const std::size_t j = first_spline + k * (unit.size() - first_spline - 1) / (differences - 1);
+    regression_.centre[j] = kTypicalLogHazard;
+    regression_.precision(j, j) = std::pow(kLogHazardDeviation, -2);
   }
 }
 
 double SplinePrior::roughness(std::span<const double> coefficients, double factor,
                               std::span<double> gradient) const {
-  const std::size_t free = penalty_.rows() - first_spline_;
-  std::array<double, kMaxPredictors> theta{};
-  std::array<double, kMaxPredictors> pulls{};
-  std::copy_n(&coefficients[first_spline_], free, theta.begin());
-  theta[free] = kLastSplineCoefficient;
-  add_scaled(pulls, kRidge, theta);
-  double sum = kRidge * dot(theta, theta);
-  for (std::size_t k = 0; k + stencil_.size() <= free + 1; ++k) {
-    const double difference = dot(stencil_, std::span(theta).subspan(k));
+  double sum = 0;
+  for (std::size_t k = first_spline_; k + stencil_.size() <= penalty_.rows(); ++k) {
+    const double difference = dot(stencil_, coefficients.subspan(k));
     sum += difference * difference;
-    add_scaled(std::span(pulls).subspan(k), difference, stencil_);
+    add_scaled(gradient.subspan(k), factor * difference, stencil_);
   }
-  add_scaled(gradient.subspan(first_spline_), factor, std::span(pulls).first(free));
   return sum;
 }
 
@@ -95,14 +93,14 @@ double SplinePrior::log_density(std::span<const double> coefficients, double log
                                 std::span<double> gradient, double& by_log_lambda) const {
   const double lambda = std::exp(log_lambda);
   const double cost = lambda * roughness(coefficients, -lambda, gradient) / 2;
-  const double power = static_cast<double>(penalty_.rows() - first_spline_ + 1) / 2 + kLambdaShape;
-  const double rate = kLambdaShape * lambda + kDeltaShape;
-  by_log_lambda += power - cost - (kLambdaShape + kDeltaShape) * kLambdaShape * lambda / rate;
-  return regression_.log_density(coefficients, gradient) + power * log_lambda - cost -
-         (kLambdaShape + kDeltaShape) * std::log(rate);
+  const double power =
+      static_cast<double>(penalty_.rows() - first_spline_ + 1 - stencil_.size()) / 2;
+  const double z = (log_lambda - kTypicalLogLambda) / kLogLambdaDeviation;
+  by_log_lambda += power - cost - z / kLogLambdaDeviation;
+  return regression_.log_density(coefficients, gradient) + power * log_lambda - cost - z * z / 2;
 }
 
-// The posterior of lambda often has two peaks: one at a parabola, and one at a bent curve.
+// The posterior of lambda can have two peaks: one at a parabola, and one at a bent curve.
 SplineMode best_spline_mode(const SplineLikelihood& likelihood, const SplinePrior& prior,
                             std::vector<double> start, const Metric& metric, Job& job) {
   const ModeSearch search(likelihood, prior, metric, job);
@@ -110,7 +108,7 @@ SplineMode best_spline_mode(const SplineLikelihood& likelihood, const SplinePrio
   for (double log_lambda = kSmoothest; log_lambda >= kRoughest; log_lambda -= kCoarseSpacing) {
     SplineMode mode = search.at(log_lambda, start, Precision::rough);
     if (std::isinf(mode.log_marginal)) continue;
-    if (log_lambda < 0 && mode.log_marginal < best.log_marginal - kHopelessFall) break;
+    if (mode.log_marginal < best.log_marginal - kHopelessFall) break;
     start = mode.top.point;
     if (mode.log_marginal > best.log_marginal) best = std::move(mode);
   }

@@ -7,19 +7,20 @@
 
 namespace plateau {
 
-/// The spline's coefficients are normal with precision lambda P, where P = D'D + 1e-6 I and D takes
-/// differences. Lambda is Gamma(3/2, rate 3 delta / 2), and delta is Gamma(1e-4, rate 1e-4).
+/// The differences D theta of the spline's coefficients are normal with precision lambda, whose log
+/// is normal. That leaves a polynomial free, so as many coefficients have wide normal priors.
 class SplinePrior {
  public:
   SplinePrior(GaussianPrior regression, std::size_t first_spline, std::size_t differences);
 
-  /// Without delta. Adds the gradient in the coefficients, and in log lambda.
+  /// Adds the gradient in the coefficients, and in log lambda.
   double log_density(std::span<const double> coefficients, double log_lambda,
                      std::span<double> gradient, double& by_log_lambda) const;
 
+  /// All but the penalty.
   const GaussianPrior& regression() const { return regression_; }
 
-  /// P, among all the model's coefficients.
+  /// P = D'D, among all the model's coefficients.
   const Matrix& penalty() const { return penalty_; }
 
   /// Adds `factor` times P theta to the gradient, and returns theta' P theta.

@@ -6,12 +6,12 @@
 
 namespace plateau {
 
-SplinePosterior::SplinePosterior(std::unique_ptr<const PlainRows> plain, double last_knot,
+SplinePosterior::SplinePosterior(std::unique_ptr<const PlainRows> plain, const SplineTimes& times,
                                  std::size_t differences, const PriorWishes& wishes, Job& job)
     : SmoothPosterior(groundwork_of(*plain)),
       plain_(std::move(plain)),
-      last_knot_(last_knot),
-      likelihood_(*plain_, last_knot, job),
+      last_knot_(times.last_knot),
+      likelihood_(*plain_, times, job),
       prior_(regression_prior(wishes, ground()), likelihood_.first_spline(), differences),
       mode_(best_spline_mode(likelihood_, prior_, level_start(),
                              {plain_->design.gram(), plain_->sample.total_weight}, job)) {
@@ -27,8 +27,7 @@ std::vector<double> SplinePosterior::level_start() const {
                                   std::clamp(plain_->risk.steady_plateau(), 0.05, 1 - 1e-9));
   const double mean_time =
       dot(plain_->risk.time, plain_->risk.events) / plain_->sample.event_weight / last_knot_;
-  std::ranges::fill(std::span(start).subspan(likelihood_.first_spline()),
-                    std::log(kSplineTimeUnit / std::max(mean_time, 1e-3)));
+  std::ranges::fill(std::span(start).subspan(likelihood_.first_spline()), -std::log(mean_time));
   return start;
 }
 
@@ -90,7 +89,10 @@ Model SplinePosterior::model_at(std::span<const double> draw, const NewtonResult
 Model SplinePosterior::laplace_model(Job& job) const {
   NewtonSystem of_data(coefficient_count());
   NewtonResult result = mode_.top.result;
-  result.value = likelihood_.evaluate(mode_.top.point, of_data, job);
+  likelihood_.evaluate(mode_.top.point, of_data, job);
+  Buffer<double> values(plain_->event.size());
+  likelihood_.row_values(mode_.top.point, {}, values);
+  result.value = dot(values, plain_->design.weights());
   Model model = model_at(mode_.top.point, result, job);
   Matrix covariance = generalised_inverse(mode_.top.system.information);
   covariance.mirror_lower();

@@ -7,9 +7,9 @@ namespace plateau {
 
 class SplinePosterior final : public SmoothPosterior {
  public:
-  /// The rows' encoding ends with a design for each spline coefficient but the last.
-  SplinePosterior(std::unique_ptr<const PlainRows> plain, double last_knot, std::size_t differences,
-                  const PriorWishes& wishes, Job& job);
+  /// The rows' encoding ends with a design for each spline coefficient .
+  SplinePosterior(std::unique_ptr<const PlainRows> plain, const SplineTimes& times,
+                  std::size_t differences, const PriorWishes& wishes, Job& job);
 
   /// The normal distribution at the mode, given the most probable lambda.
   Model laplace_model(Job& job) const;

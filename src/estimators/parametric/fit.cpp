@@ -200,6 +200,17 @@ void ParametricEngine::report(const NewtonResult& result, Warnings warnings, Mod
   const bool already_warned = !std::isnan(overview_.kaplan_meier) && !overview_.plan.well_followed;
   const bool tail_seen =
       check_fitted_tail(model, model.follow_up, model.has_cure() && !already_warned, warnings);
+  const std::size_t unknowns =
+      model.coefficients.size() - model.encoding.first_coefficient(model.latency_design());
+  if (!result.converged && ordered_.outcomes.upper.empty() &&
+      overview_.event_time_count <= unknowns) {
+    warnings.push_back(
+        {"too_few_event_times",
+         concat("The latency has ", unknowns,
+                " coefficients, and the events fall at no more distinct times than that. So the "
+                "likelihood rises without limit as the curve closes on them. Use latency_model "
+                "exponential or cox, or give rounded times as intervals with option time_upper.")});
+  }
   report_fit({.sample = &sample_,
               .design = &design_,
               .last_event = overview_.last_event,

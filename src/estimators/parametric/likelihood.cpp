@@ -2,17 +2,30 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace plateau {
+
+namespace {
+
+bool has_many_times(std::span<const double> times) {
+  constexpr std::size_t kMany = 60;
+  std::set<double> distinct;
+  return std::ranges::any_of(
+      times, [&](double time) { return distinct.insert(time).second && distinct.size() > kMany; });
+}
+
+}  // namespace
 
 ParametricLikelihood::ParametricLikelihood(const ParametricForm& form, const DesignMatrix& design,
                                            const ParametricOutcomes& outcomes, Job& job)
     : form_(form), design_(&design), outcomes_(&outcomes), job_(&job) {
-  // One shared spline is held up by everyone's times. With covariates, each row has its own.
+  // One shared spline is held up by everyone's times, unless they are few. With covariates, each
+  // row has its own.
   const auto terms = std::span(design.predictors()).subspan(form.has_cure() ? 2 : 1);
   const bool shared = std::ranges::all_of(
       terms, [](const PredictorColumns& term) { return term.columns.size() <= 1; });
-  if (!form.distribution->is_spline() || shared) return;
+  if (!form.distribution->is_spline() || (shared && has_many_times(outcomes.time))) return;
   const Knots knots = form.distribution->knots();
   for (std::size_t k = 1; k < knots.size(); ++k) {
     for (const double share : {0.0, 1.0 / 3, 2.0 / 3})

@@ -23,6 +23,16 @@ double time_of_last_event(const ParametricOutcomes& outcomes) {
   return end;
 }
 
+/// Where intervals are wide, as with one inspection each, every event may have happened far earlier
+/// than most can be thought to. So the curve lasts at least until nine in ten have been seen.
+double late_interval_end(const ParametricOutcomes& outcomes, const OrderedOutcomes& rows) {
+  std::vector<WeightedValue> ends;
+  for (std::size_t i = 0; i < outcomes.upper.size(); ++i) {
+    if (outcomes.event[i] != 0) ends.push_back({outcomes.upper[i], rows.weight[i]});
+  }
+  return ends.empty() ? 0 : weighted_quantiles(std::move(ends), std::array{0.9})[0] * (1 - 1e-8);
+}
+
 std::vector<WeightedValue> times_for_knots(const ParametricOutcomes& outcomes,
                                            const OrderedOutcomes& rows, const RiskTable& risk,
                                            const Distribution& distribution) {
@@ -37,7 +47,7 @@ std::vector<WeightedValue> times_for_knots(const ParametricOutcomes& outcomes,
       times.push_back({outcomes.upper[i], rows.weight[i]});
   }
   if (!distribution.monotone_form().zero_tail) return times;
-  const double end = time_of_last_event(outcomes);
+  const double end = std::max(time_of_last_event(outcomes), late_interval_end(outcomes, rows));
   std::erase_if(times, [end](const WeightedValue& time) { return time.value > end; });
   times.push_back({end, 1});
   return times;
@@ -73,7 +83,7 @@ Overview look_at(const ParametricOutcomes& outcomes, const DesignMatrix& design,
                              design.weights()};
   const RiskTable risk = make_risk_table(rows);
 
-  Overview overview{.last_event = risk.time.back()};
+  Overview overview{.last_event = risk.time.back(), .event_time_count = risk.size()};
   overview.plan.events = log_moments(risk, sample.event_weight);
   overview.plan.plateau = risk.steady_plateau();
   if (request.distribution.needs_data())

@@ -11,6 +11,7 @@ struct Overview {
   SearchPlan plan = {};
   std::vector<WeightedValue> event_times = {};  ///< only if knots are to be placed
   double last_event = 0;
+  std::size_t event_time_count = 0;
   double kaplan_meier = kMissing;
 };
 

@@ -1,0 +1,283 @@
+#include "validation/verdict.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "helpers/draws.hpp"
+#include "numerics/curvature.hpp"
+#include "support/text.hpp"
+
+namespace validation {
+namespace {
+
+using plateau::concat;
+using plateau::Model;
+
+constexpr double kSameHeight = 0.01;     // of two log-likelihoods
+constexpr double kFlatCurvature = 0.01;  // a standard error of 10
+constexpr int kRestarts = 3;
+
+double statistic(const Model& model, const std::string& name) {
+  return model.table("statistics").numbers(name)[0];
+}
+
+bool warns(const Model& model, const std::string& code) {
+  return std::ranges::count(model.table("warnings").texts("code"), code) > 0;
+}
+
+Values estimates(const Model& model) { return model.table("coefficients").numbers("estimate"); }
+
+/// The gain that Newton's step promises, unless some direction is flatter than `least_curvature`.
+std::optional<double> newton_gain(plateau::Matrix information, const Values& score,
+                                  double least_curvature) {
+  for (std::size_t j = 0; j < score.size(); ++j) information(j, j) -= least_curvature;
+  Values step = score;
+  if (!plateau::solve_definite(information, step)) return std::nullopt;
+  return plateau::dot(step, score) / 2;
+}
+
+struct Local {
+  double value;
+  Values score;
+  plateau::Matrix information;
+};
+
+/// The value is summed from the model's predictions, which share no row formula with the fit.
+Local parametric_local(const Model& model, const RandomTrial& trial) {
+  const plateau::Table table = model.likelihood(trial.table());
+  Local local{0, table.numbers("score"), {}};
+  local.information = plateau::Matrix(local.score.size(), local.score.size());
+  for (std::size_t j = 0; j < local.score.size(); ++j)
+    plateau::add_scaled(local.information.column(j), -1,
+                        table.numbers(concat(table.text("part", j), ":", table.text("term", j))));
+  // A monotone spline's coefficient may be held at 0, if it would like to be less, or where it has
+  // no effect.
+  const Values errors = model.table("coefficients").numbers("se");
+  for (std::size_t j = 0; j < errors.size(); ++j) {
+    if (errors[j] != 0 || local.score[j] > 1e-4) continue;
+    for (std::size_t i = 0; i < errors.size(); ++i)
+      local.information(i, j) = local.information(j, i) = i == j ? 1 : 0;
+    local.score[j] = 0;
+  }
+  for (std::size_t i = 0; i < trial.time.size(); ++i) {
+    plateau::Table patient;
+    patient.add_numbers("arm", {trial.arm[i]});
+    patient.add_numbers("x", {trial.x[i]});
+    local.value +=
+        std::log(model
+                     .predict(patient, {{"quantity", trial.event[i] == 1 ? "density" : "survival"},
+                                        {"times", concat(trial.time[i])},
+                                        {"intervals", "false"}})
+                     .numbers("estimate")[0]);
+  }
+  return local;
+}
+
+/// Cox's likelihood, with or without cure, written out: in the coefficients and the log jumps.
+class CoxLikelihood {
+ public:
+  CoxLikelihood(const Model& model, const RandomTrial& trial)
+      : trial_(&trial), point_(estimates(model)), steps_(model.table("baseline").numbers("time")) {
+    const plateau::Table table = model.table("coefficients");
+    for (std::size_t j = 0; j < point_.size(); ++j) {
+      const std::string term = table.text("term", j);
+      terms_.push_back({table.text("part", j) == "latency", term == "arm" ? trial.arm
+                                                            : term == "x"
+                                                                ? trial.x
+                                                                : Values(trial.x.size(), 1)});
+    }
+    for (double last = 0;
+         const double cumulative : model.table("baseline").numbers("cumulative_hazard"))
+      point_.push_back(std::log(cumulative - std::exchange(last, cumulative)));
+  }
+
+  /// By differences of the score.
+  Local local() const {
+    constexpr double kStride = 1e-5;
+    Local found{0, score_at(point_), plateau::Matrix(point_.size(), point_.size())};
+    for (std::size_t j = 0; j < point_.size(); ++j) {
+      for (const double sign : {-1.0, 1.0}) {
+        Values moved = point_;
+        moved[j] += sign * kStride;
+        plateau::add_scaled(found.information.column(j), -sign / (2 * kStride), score_at(moved));
+      }
+    }
+    return found;
+  }
+
+ private:
+  Values score_at(const Values& point) const {
+    const bool has_cure = !terms_.empty() && !terms_[0].is_latency;
+    Values score(point.size());
+    Values jumps(steps_.size());
+    for (std::size_t k = 0; k < jumps.size(); ++k) jumps[k] = std::exp(point[terms_.size() + k]);
+    for (std::size_t i = 0; i < trial_->time.size(); ++i) {
+      std::array<double, 2> predictors{};
+      for (std::size_t j = 0; j < terms_.size(); ++j)
+        predictors[terms_[j].is_latency ? 1 : 0] += point[j] * terms_[j].values[i];
+      const auto taken = static_cast<std::size_t>(
+          std::ranges::upper_bound(steps_, trial_->time[i]) - steps_.begin());
+      const double ratio = std::exp(predictors[1]);
+      const double hazard = ratio * std::reduce(jumps.data(), jumps.data() + taken);
+      const double event = trial_->event[i];
+      const double uncured = event == 1 || !has_cure ? 1
+                             : trial_->time[i] > steps_.back()
+                                 ? 0
+                                 : testing::logistic(predictors[0] - hazard);
+      for (std::size_t j = 0; j < terms_.size(); ++j)
+        score[j] += terms_[j].values[i] * (terms_[j].is_latency
+                                               ? event - uncured * hazard
+                                               : uncured - testing::logistic(predictors[0]));
+      for (std::size_t k = 0; k < taken; ++k)
+        score[terms_.size() + k] += (k + 1 == taken ? event : 0) - uncured * ratio * jumps[k];
+    }
+    return score;
+  }
+
+  struct Term {
+    bool is_latency;
+    Values values;
+  };
+  const RandomTrial* trial_;
+  Values point_;
+  Values steps_;
+  std::vector<Term> terms_;
+};
+
+std::size_t distinct_event_times(const RandomTrial& trial) {
+  std::set<double> times;
+  for (std::size_t i = 0; i < trial.time.size(); ++i) {
+    if (trial.event[i] == 1) times.insert(trial.time[i]);
+  }
+  return times.size();
+}
+
+class Inquest {
+ public:
+  Inquest(const RandomTrial& trial, Settings settings)
+      : trial_(&trial),
+        settings_(std::move(settings)),
+        model_(Model::fit(trial.table(), options_of(settings_))) {}
+
+  Finding conclude(uint64_t seed) const {
+    if (warns(model_, "too_few_event_times"))
+      return {distinct_event_times(*trial_) <= estimates(model_).size() ? Verdict::boundary
+                                                                        : Verdict::wrong,
+              "said to have too few event times"};
+    if (statistic(model_, "converged") == 0)
+      return {
+          warns(model_, "not_converged") ? Verdict::not_converged : Verdict::wrong,
+          concat("not converged, with ", statistic(model_, "events"), " events at ",
+                 distinct_event_times(*trial_), " times", is_boundary() ? ", on a boundary" : "")};
+    for (const auto check : {&Inquest::fault_in_curves, &Inquest::fault_in_derivatives}) {
+      if (std::string fault = (this->*check)(); !fault.empty())
+        return {Verdict::wrong, std::move(fault)};
+    }
+    const Model wild = Model::fit(trial_->wild_table(), options_of(settings_));
+    const double shift =
+        is_smooth() ? statistic(model_, "events") * std::log(trial_->time_unit) : 0;
+    const double gap = std::abs(statistic(wild, "loglik") + shift - statistic(model_, "loglik"));
+    if (gap > kSameHeight && !is_boundary() && !is_boundary(wild))
+      return {Verdict::wrong, concat("other units move the log-likelihood by ", gap)};
+    const Model best = best_restart(seed);
+    if (const double gain = statistic(best, "loglik") - statistic(model_, "loglik");
+        gain > kSameHeight && !(is_boundary() && is_boundary(best)))
+      return {Verdict::lower_peak,
+              concat(is_boundary() ? "a boundary" : "a peak", " lower by ", gain, " than ",
+                     is_boundary(best) ? "a boundary" : "a peak")};
+    return {is_boundary() ? Verdict::boundary : Verdict::optimum};
+  }
+
+ private:
+  static bool is_boundary(const Model& model) {
+    return warns(model, "not_identified") || warns(model, "at_bound");
+  }
+  bool is_boundary() const { return is_boundary(model_); }
+  bool is_plain() const { return !settings_.contains("penalty") && !settings_.contains("method"); }
+  bool is_smooth() const {
+    return std::ranges::count(std::array{"cox", "proportional_odds", "gamma_frailty"},
+                              settings_.at("latency_model")) == 0;
+  }
+
+  std::string fault_in_curves() const {
+    const Values curves =
+        model_.predict(trial_->table(), {{"times", "0.3, 1, 3"}, {"intervals", "false"}})
+            .numbers("estimate");
+    for (std::size_t k = 0; k < curves.size(); ++k) {
+      if (!(curves[k] >= 0 && curves[k] <= (k % 3 == 0 ? 1 : curves[k - 1] + 1e-12)))
+        return concat("a curve has the value ", curves[k]);
+    }
+    return "";
+  }
+
+  std::string fault_in_derivatives() const {
+    const bool is_cox =
+        settings_.at("latency_model") == "cox" && settings_.at("structure") != "nonmixture";
+    if (!is_plain() || (!is_smooth() && !is_cox)) return "";
+    const Local local =
+        is_cox ? CoxLikelihood(model_, *trial_).local() : parametric_local(model_, *trial_);
+    if (warns(model_, "not_identified"))
+      return newton_gain(local.information, local.score, kFlatCurvature)
+                 ? "said to be flat, but curved"
+                 : "";
+    if (is_boundary())
+      return newton_gain(local.information, local.score, 0).value_or(1) < 1e-7
+                 ? "said to be on a bound, but level"
+                 : "";
+    if (!is_cox && !(std::abs(local.value - statistic(model_, "loglik")) < 1e-4))
+      return concat("predictions give a log-likelihood of ", local.value);
+    const std::optional<double> gain = newton_gain(local.information, local.score, 0);
+    return !gain ? "not a peak" : *gain > 1e-5 ? concat("a step would gain ", *gain) : "";
+  }
+
+  /// From random slopes and cure fractions.
+  Model best_restart(uint64_t seed) const {
+    testing::Draws draws(~seed);
+    const plateau::Table table = model_.table("coefficients");
+    Model best = Model::load_from_text(model_.save_to_text());
+    for (int restart = 0; is_plain() && restart < kRestarts; ++restart) {
+      std::string start;
+      for (std::size_t j = 0; j < table.numbers("estimate").size(); ++j) {
+        if (table.text("part", j) == "incidence" ||
+            (table.text("part", j) == "latency" && table.text("term", j) != "(Intercept)"))
+          start += concat(table.text("part", j), ":", table.text("term", j), " = ", draws.normal(),
+                          ", ");
+      }
+      plateau::Options options = options_of(settings_);
+      options.set("start", start);
+      Model other = Model::fit(trial_->table(), options);
+      if (statistic(other, "loglik") > statistic(best, "loglik")) best = std::move(other);
+    }
+    return best;
+  }
+
+  const RandomTrial* trial_;
+  Settings settings_;
+  Model model_;
+};
+
+}  // namespace
+
+Finding judge(const RandomTrial& trial, const Settings& model, uint64_t seed) {
+  Settings settings = model;
+  settings["latency"] = trial.formula;
+  if (model.at("structure") != "none") settings["incidence"] = trial.formula;
+  if (model.at("structure") == "nonmixture" && model.at("latency_model") == "cox")
+    settings["latency"] = "1";
+  try {
+    return Inquest(trial, settings).conclude(seed);
+  } catch (const plateau::Error& error) {
+    const std::string message = error.what();
+    const auto says = [&](const char* phrase) { return message.find(phrase) != std::string::npos; };
+    const bool is_true = distinct_event_times(trial) == 0
+                             ? says("event")
+                             : says("too few distinct") ||
+                                   (distinct_event_times(trial) == 1 && says("two distinct"));
+    return {is_true ? Verdict::refused : Verdict::wrong, message};
+  }
+}
+
+}  // namespace validation
