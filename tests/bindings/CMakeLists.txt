@@ -125,3 +125,5 @@ if(PLATEAU_PYTHON)
 else()
   plateau_skip(examples/python "Python is not installed")
 endif()
+
+add_subdirectory(${tests}/docs ${PROJECT_BINARY_DIR}/tests/docs)
