@@ -72,7 +72,6 @@ class InputColumns {
   void bind(std::size_t index, const Input& input, const Column& column);
   void bind(std::size_t index, const Column& column, Buffer<double> values);
 
-  bool is_bound(std::size_t index) const { return sources_[index] != nullptr; }
   const Column& source(std::size_t index) const { return *sources_[index]; }
   const double* values(std::size_t index) const { return values_[index]; }
   RowInputs row(std::size_t row) const { return {values_.data(), row}; }

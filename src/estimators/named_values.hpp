@@ -12,7 +12,7 @@ inline constexpr Option kAncillary{
 inline constexpr Option kFixed{.name = "fixed",
                                .help =
                                    "For parametric models: parameters to hold at given values, as "
-                                   "in \"cure = 0.2, shape = 1, latency:arm = 0\"."};
+                                   "in \"cure = 0.2, shape = 1, latency:age = 0\"."};
 
 inline constexpr Option kStart{
     .name = "start", .help = "Starting values, written as for fixed. A fit does not need them."};

@@ -110,7 +110,7 @@ std::string_view unmatched_baseline(const Model& one, const Model& other) {
   }
   const Column* tail = one.report.statistics.find("tail");
   const Column* other_tail = other.report.statistics.find("tail");
-  return tail != nullptr && other_tail != nullptr && tail->label(0) != other_tail->label(0)
+  return tail != nullptr && other_tail != nullptr && tail->cell_text(0) != other_tail->cell_text(0)
              ? kTail.name
              : "";
 }

@@ -42,7 +42,7 @@ Table replicate_rows(Analysis& analysis) {
 Table own_table(const Analysis& analysis, std::string_view name, std::string_view option) {
   const auto& tables = analysis.model().report.tables;
   const auto found = tables.find(name);
-  if (found == tables.end())
+  if (found == tables.end() || found->second.row_count() == 0)
     fail(Fault::option, "The model has no ", name, ". Fit it with option ", option, ".");
   return found->second;
 }

@@ -43,10 +43,10 @@ std::string description(const Model& model) {
           : "",
       model.setting(kLatencyModel), " latency");
   if (const Column* ties = model.report.statistics.find("ties"))
-    text += ties->label(0) == "efron" ? ", Efron ties" : ", Breslow ties";
+    text += ties->cell_text(0) == "efron" ? ", Efron ties" : ", Breslow ties";
   if (const Column* tail = model.report.statistics.find("tail");
-      tail != nullptr && tail->label(0) != "zero")
-    text += concat(", ", tail->label(0), " tail");
+      tail != nullptr && tail->cell_text(0) != "zero")
+    text += concat(", ", tail->cell_text(0), " tail");
   for (const Option* option :
        {&kOddsRate, &kStrata, &kPenalty, &kMethod, &kCorrelation, &kRandomEffects}) {
     if (model.setting(*option) != option->default_value)
@@ -183,14 +183,14 @@ std::string part_lines(const Model& model, const Table& all, std::string_view pa
   std::vector<std::string> terms;
   std::string ratio_name;
   for (std::size_t row = 0; row < all.row_count(); ++row) {
-    if (column("part").label(row) != part ||
+    if (column("part").cell_text(row) != part ||
         (model.is_selected() && column("estimate").numbers[row] == 0))
       continue;
     rows.push_back(row);
-    terms.push_back(column("term").label(row) +
+    terms.push_back(column("term").cell_text(row) +
                     (column("fixed").numbers[row] != 0 ? " (fixed)" : ""));
     if (!column("ratio").is_missing(row) && part != "baseline")
-      ratio_name = column("scale").label(row).substr(4);
+      ratio_name = column("scale").cell_text(row).substr(4);
   }
   if (rows.empty()) return "";
   Table shown;

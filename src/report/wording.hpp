@@ -39,10 +39,4 @@ inline std::string p_text(double p) {
 
 inline std::string percent(double share) { return format_rounded(100 * share, 3) + "%"; }
 
-inline std::string capitalised(std::string text) {
-  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z')
-    text[0] = static_cast<char>(text[0] - 'a' + 'A');
-  return text;
-}
-
 }  // namespace plateau

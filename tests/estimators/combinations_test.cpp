@@ -67,7 +67,8 @@ std::string markdown_of(const Table& data, const Named& rows, const Named& colum
     text += "| " + name + " |";
     for (const auto& [kind, settings] : columns) {
       INFO(name, " with ", kind);
-      text += combines(data, settings + feature) ? " yes |" : " |";
+      const bool clashes = settings.contains("method") && feature.contains("method");
+      text += !clashes && combines(data, settings + feature) ? " yes |" : " |";
     }
     text += "\n";
   }
@@ -75,6 +76,15 @@ std::string markdown_of(const Table& data, const Named& rows, const Named& colum
 }
 
 }  // namespace
+
+TEST_CASE("a method is refused by an estimator that has its own") {
+  for (const Settings& other : std::vector<Settings>{{{"incidence_model", "kernel"}},
+                                                     {{"incidence_model", "spline"}},
+                                                     {{"latency_model", "network"}}})
+    CHECK_REFUSED(
+        fit(awkward("00"), other + Settings{{"incidence", "age"}, {"method", "two_step"}}),
+        "method");
+}
 
 TEST_CASE("the manual's table of combinations is what the library does") {
   Columns columns = Truth{}.simulate(150, 1);

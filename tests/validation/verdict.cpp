@@ -35,7 +35,8 @@ std::optional<double> newton_gain(plateau::Matrix information, const Values& sco
                                   double least_curvature) {
   for (std::size_t j = 0; j < score.size(); ++j) information(j, j) -= least_curvature;
   Values step = score;
-  if (!plateau::solve_definite(information, step)) return std::nullopt;
+  if (!plateau::solve_definite(information, step) || std::isnan(plateau::dot(step, score)))
+    return std::nullopt;
   return plateau::dot(step, score) / 2;
 }
 

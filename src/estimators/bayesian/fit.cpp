@@ -107,7 +107,8 @@ std::unique_ptr<Posterior> make_posterior(std::string_view latency, const PriorW
 }  // namespace
 
 bool asks_for_bayesian(OptionReader& options) {
-  const std::string_view method = options.text(kMethod);
+  // Reading the method would keep the other estimators from refusing it.
+  const std::string method = options.is_set(kMethod) ? options.options().values.at("method") : "";
   const std::string_view latency = options.text(kLatencyModel);
   return method == "laplace" || method == "mcmc" || latency == kPSpline || latency == kDirichlet ||
          options.is_set(kNeighbours);
