@@ -98,6 +98,9 @@ std::vector<std::string> coefficient_names(const Encoding& encoding) {
 std::vector<Coefficient> list_coefficients(const Model& model) {
   std::vector<double> gradient(model.coefficients.size());
   const std::vector<double> estimates = to_user_scale(model.encoding, model.coefficients);
+  const auto family = model.report.settings.find("latency_model");
+  const bool is_monotone =
+      family != model.report.settings.end() && family->second == "monotone_spline";
   std::vector<Coefficient> result;
   for (const Design& design : model.encoding.designs) {
     for (const DesignColumn& column : design.columns) {
@@ -109,6 +112,7 @@ std::vector<Coefficient> list_coefficients(const Model& model) {
       coefficient.is_log = is_ratio && (!is_level || is_parameter(design));
       if (is_ratio && is_level) coefficient.scale.resize(coefficient.scale.rfind(' '));
       coefficient.fixed = model.is_fixed(index);
+      coefficient.is_positive = is_monotone && is_parameter(design);
       coefficient.estimate =
           model.posterior() != nullptr
               ? model.posterior()->at("estimate", "a sampled model").numbers[index]

@@ -12,8 +12,9 @@ namespace plateau {
 struct Coefficient {
   std::string part;
   std::string term;
-  std::string scale;    ///< "log odds ratio", say
-  bool is_log = false;  ///< whether its exponential means something
+  std::string scale;         ///< "log odds ratio", say
+  bool is_log = false;       ///< whether its exponential means something
+  bool is_positive = false;  ///< as a monotone spline's are
   bool fixed = false;
   bool diverged = false;  ///< it has no finite estimate
   double estimate = 0;

@@ -184,8 +184,11 @@ std::vector<Inference> infer(const Model& model, const std::vector<Coefficient>&
       all.push_back({error, {own("lower"), own("upper")}, own("p")});
       continue;
     }
-    const Inference wald{error, widen(Scale::identity, c.estimate, z * error),
-                         2 * normal_cdf(-std::abs(c.estimate / error))};
+    const Inference wald =
+        c.is_positive && c.estimate > 0
+            ? Inference{error, widen(Scale::log, c.estimate, z * error / c.estimate)}
+            : Inference{error, widen(Scale::identity, c.estimate, z * error),
+                        2 * normal_cdf(-std::abs(c.estimate / error))};
     if (model.report.replicates.row_count() == 0 || c.fixed || c.diverged || model.is_selected()) {
       all.push_back(wald);
       continue;

@@ -65,3 +65,9 @@ TEST_CASE("a reversed interval names its subject, and knots must cover the event
   CHECK_REFUSED(fit(table_of(data), settings + Settings{{"knots", "0, 2"}}), "Option knots",
                 "Move the last knot");
 }
+
+TEST_CASE("no limit of a monotone spline's coefficient is below 0") {
+  const Model model = fit(awkward("00"), {{"latency_model", "monotone_spline"}});
+  const Numbers lower = model.table("coefficients").numbers("lower");
+  for (std::size_t j = 1; j < lower.size(); ++j) CHECK_GE(lower[j], 0);
+}

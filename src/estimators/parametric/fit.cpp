@@ -243,9 +243,9 @@ std::unique_ptr<Engine> parametric_engine(std::string_view family, const Table& 
   Wishes wishes{std::string(purpose.empty() ? options.text(kFixed) : ""),
                 std::string(options.text(kStart)), can_profile && options.boolean(kProfile),
                 static_cast<int>(options.number(kMaxIterations))};
-  options.refuse_unread(concat("latency_model ", family,
-                               request.model.has_cure() ? "" : " without cure",
-                               options.is_set(kCluster) ? " with clusters" : "", purpose));
+  options.refuse_unread(
+      concat("latency_model ", family, request.model.has_cure() ? "" : " without cure",
+             options.is_set(kCluster) && purpose.empty() ? " with clusters" : "", purpose));
   return std::make_unique<ParametricEngine>(std::move(request), std::move(wishes), data, job);
 }
 
