@@ -54,7 +54,7 @@ std::vector<const Column*> traced_columns(const Table& draws, Analysis& analysis
 void draw_chains(Svg& svg, const Table& draws, std::string_view name, Point corner) {
   const Buffer<double>& values = figures(draws, name);
   const auto length = static_cast<std::size_t>(
-      std::clamp(figures(draws, "draw").back(), 1.0, as_number(values.size())));
+      std::fmin(std::fmax(figures(draws, "draw").back(), 1), as_number(values.size())));
   const auto [least, most] = std::ranges::minmax(values);
   const Stretch x{0, as_number(length - 1), corner.x, corner.x + 280};
   const Stretch y{least, most, corner.y + 90, corner.y + 10};
