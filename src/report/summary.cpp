@@ -76,16 +76,11 @@ std::string chain_lines(const Model& model) {
                 hundredths(statistic("dic")), "\n");
 }
 
-std::string heading(const Model& model) {
-  constexpr std::array kTitles{"Mixture cure model", "Non-mixture cure model",
-                               "Survival model without cure"};
+std::string counts(const Model& model) {
   const auto statistic = [&](std::string_view name) {
     return model.report.statistics.first_number(name);
   };
-  std::string text = kTitles[static_cast<std::size_t>(model.structure)];
-  text += concat(": ", description(model), "\n");
-  if (std::isnan(statistic("n"))) return text + "Its coefficients were specified, not fitted.\n";
-  text += concat(statistic("n"), " rows, ", statistic("events"), " events");
+  std::string text = concat(statistic("n"), " rows, ", statistic("events"), " events");
   if (statistic("subjects") > 0) text += concat(", ", statistic("subjects"), " subjects");
   if (statistic("expected_events") >= 0)
     text += concat(model.life_table ? " (" : " (roughly ",
@@ -100,6 +95,19 @@ std::string heading(const Model& model) {
   if (statistic("weighted_n") != statistic("n")) {
     text += concat(", total weight ", format_rounded(statistic("weighted_n"), 6));
   }
+  return text;
+}
+
+std::string heading(const Model& model) {
+  constexpr std::array kTitles{"Mixture cure model", "Non-mixture cure model",
+                               "Survival model without cure"};
+  const auto statistic = [&](std::string_view name) {
+    return model.report.statistics.first_number(name);
+  };
+  std::string text = kTitles[static_cast<std::size_t>(model.structure)];
+  text += concat(": ", description(model), "\n");
+  if (std::isnan(statistic("n"))) return text + "Its coefficients were specified, not fitted.\n";
+  text += counts(model);
   if (model.is_learnt() && statistic("converged") != 0)
     return concat(text, "\n", held_out_line(model));
   if (!model.has_latency_terms()) return text + '\n';

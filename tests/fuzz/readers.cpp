@@ -10,7 +10,9 @@ namespace fuzzing {
 namespace {
 
 Owned<plateau_table> parsed(std::string_view text) {
-  return make<plateau_table>(plateau_table_parse_csv, text.data(), std::ssize(text),
+  const std::vector<char> bytes(text.begin(), text.end());  // with nothing readable after them
+
+  return make<plateau_table>(plateau_table_parse_csv, bytes.data(), std::ssize(bytes),
                              options_from("").get());
 }
 

@@ -16,6 +16,13 @@ using namespace testing;
 
 namespace {
 
+// The thread sanitizer has a thread of its own, and cannot start others after a fork.
+#ifdef __has_feature
+constexpr bool kCanFork = !__has_feature(thread_sanitizer);
+#else
+constexpr bool kCanFork = true;
+#endif
+
 /// Reads, fits on several threads, saves, loads and predicts. Returns all that it printed.
 std::string whole_job() {
   const Table data = Table::parse_csv(table_of(Truth{}.simulate(5000, 1)).format("csv"));
@@ -42,7 +49,8 @@ std::ptrdiff_t thread_count() {
 
 }  // namespace
 
-TEST_CASE("no thread outlives a call, and a forked child still works, silently") {
+TEST_CASE("no thread outlives a call, and a forked child still works, silently" *
+          doctest::skip(!kCanFork)) {
   const std::string expected = whole_job();
   const Numbers wide = wide_fit();
   std::this_thread::sleep_for(std::chrono::milliseconds(50));  // the kernel reaps after the join

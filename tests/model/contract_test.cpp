@@ -11,6 +11,7 @@ using namespace testing;
 namespace {
 
 constexpr std::size_t kRows = 1200;
+const Settings kMethodNeeded{{"pspline", "laplace"}, {"aft_dirichlet", "mcmc"}};
 
 bool is_neural(const Settings& settings) {
   return settings.at("latency_model") == "network" ||
@@ -34,8 +35,7 @@ std::vector<Settings> registered_latencies() {
     for (const std::string& structure : choices_of("structure")) {
       Settings model{
           {"latency_model", latency}, {"structure", structure}, {"latency", "arm + age"}};
-      if (latency == "pspline") model["method"] = "laplace";
-      if (latency == "aft_dirichlet") model["method"] = "mcmc";
+      if (kMethodNeeded.contains(latency)) model["method"] = kMethodNeeded.at(latency);
       if (structure == "none") {
         models.push_back(model);
         continue;

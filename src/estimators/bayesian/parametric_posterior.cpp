@@ -109,7 +109,7 @@ class ParametricPosterior final : public SmoothPosterior {
   std::vector<double> start_point(const Start& start) const {
     std::vector<double> point =
         blank_values(likelihood_.form(), ground().outline->encoding, start, 0.5);
-    if (ground().outline->has_cure() && engine_->design().predictors()[0].columns.size() > 0)
+    if (ground().outline->has_cure() && !engine_->design().predictors()[0].columns.empty())
       point[0] = engine_->blank_start().coefficients[0];
     if (has_power()) point[intercept_of(0)] += unit_shift(point);
     for (double& value : std::span(point).subspan(first_log_)) value = std::log(value);
