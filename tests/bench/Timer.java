@@ -1,5 +1,6 @@
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
+import plateau.CureModels;
 import plateau.Model;
 import plateau.Options;
 import plateau.Scorer;
@@ -8,19 +9,19 @@ import plateau.Table;
 /** As timer.cpp, from Java. The task records is predict, with every record then read. */
 final class Timer {
   private static double sink;
+  private static double budget;
 
   private Timer() {}
 
-  /** The first second goes on compiling, and on touching the heap's pages, so it is not counted. */
+  /** A short task is first run uncounted, while the JVM compiles and touches the heap's pages. */
   private static double medianSeconds(Runnable task) {
-    medianOfOneSecond(task);
-    return medianOfOneSecond(task);
+    double cold = medianWithinBudget(task);
+    return cold > budget ? cold : medianWithinBudget(task);
   }
 
-  private static double medianOfOneSecond(Runnable task) {
+  private static double medianWithinBudget(Runnable task) {
     DoubleStream.Builder seconds = DoubleStream.builder();
-    long deadline = System.nanoTime() + 1_000_000_000;
-    for (int runs = 0; runs < 3 || System.nanoTime() < deadline; runs++) {
+    for (long first = System.nanoTime(); System.nanoTime() - first < budget * 1e9;) {
       long start = System.nanoTime();
       task.run();
       seconds.add((System.nanoTime() - start) / 1e9);
@@ -38,26 +39,40 @@ final class Timer {
     }) / patients.length;
   }
 
+  private static double secondsWithModel(String task, Model model, Table data, Options asking) {
+    String saved = task.equals("load") ? model.saveToText() : "";
+    return switch (task) {
+      case "predict" -> medianSeconds(() -> model.predict(data, asking).close());
+      case "records" -> medianSeconds(() -> model.predictions(data, asking).forEach(p -> sink += p.estimate()));
+      case "score" -> secondsPerPatient(new Scorer(model, asking), data);
+      case "simulate" -> medianSeconds(() -> model.simulate(data, asking).close());
+      case "evaluate" -> medianSeconds(() -> model.evaluate(data, asking).close());
+      case "report" -> medianSeconds(() -> model.report(data, asking));
+      case "save" -> medianSeconds(model::saveToText);
+      case "load" -> medianSeconds(() -> Model.loadFromText(saved).close());
+      default -> medianSeconds(() -> model.analyse(task, data, asking).close());
+    };
+  }
+
   public static void main(String[] args) {
     Options fitting = new Options();
-    Options predicting = new Options();
+    Options asking = new Options();
     Options target = fitting;
-    for (String argument : Arrays.copyOfRange(args, 2, args.length)) {
+    for (String argument : Arrays.copyOfRange(args, 3, args.length)) {
       String[] setting = argument.split("=", 2);
-      target = argument.equals("--") ? predicting : target.set(setting[0], setting[1]);
+      target = argument.equals("--") ? asking : target.set(setting[0], setting[1]);
     }
-    Table data = Table.readCsv(args[1]);
-    Model model = Model.fit(data, fitting);
-    System.out.println(switch (args[0]) {
+    budget = Double.parseDouble(args[0]);
+    Table data = Table.readCsv(args[2]);
+    System.out.println(switch (args[1]) {
+      case "read" -> medianSeconds(() -> Table.readCsv(args[2]).close());
       case "fit" -> medianSeconds(() -> {
         try (Model fitted = Model.fit(data, fitting)) {
           fitted.coefficients();
         }
       });
-      case "predict" -> medianSeconds(() -> model.predict(data, predicting).close());
-      case "evaluate" -> medianSeconds(() -> model.evaluate(data, predicting).close());
-      case "records" -> medianSeconds(() -> model.predictions(data, predicting).forEach(p -> sink += p.estimate()));
-      default -> secondsPerPatient(new Scorer(model, predicting), data);
+      case "compare" -> medianSeconds(() -> CureModels.compare(data, fitting).close());
+      default -> secondsWithModel(args[1], Model.fit(data, fitting), data, asking);
     });
   }
 }

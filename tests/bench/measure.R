@@ -1,8 +1,16 @@
 # Data and timing helpers for bench.R.
 
+cli <- "build/release/bin/plateau"
+TIMERS <- list(C = "build/release/bin/plateau_timer", Fortran = "build/release/bin/plateau_timer_fortran",
+               Java = c("java", "-cp", "build/release/lib/plateau.jar:build/release/java/timer.jar", "Timer"),
+               "C#" = c(Sys.getenv("PLATEAU_DOTNET", "dotnet"), "build/release/csharp/timer/Timer.dll"))
+
+in_both <- function(formula) paste0(c("incidence=", "latency="), formula)
+both_parts <- in_both(".")
+
 # The standard design: 10 covariates in both parts, about half the rows censored, no ties.
 # The other arguments bend it into shapes that the library was not tuned to.
-simulate_design <- function(rows, covariates = 10, follow_up = 8, intercept = 0.45, digits = NA) {
+simulate_design <- function(rows, covariates = 10, follow_up = 8, intercept = 0.45, per_unit = NA) {
   set.seed(rows + covariates)
   x <- matrix(rnorm(rows * covariates), rows, dimnames = list(NULL, paste0("x", 1:covariates)))
   scale <- sqrt(10 / covariates)
@@ -11,12 +19,12 @@ simulate_design <- function(rows, covariates = 10, follow_up = 8, intercept = 0.
   onset <- ifelse(uncured, (rexp(rows) / ratio)^(1 / 1.3), Inf)
   last_seen <- runif(rows, 0, follow_up)
   time <- c(pmin(onset, last_seen))
-  if (!is.na(digits)) time <- ceiling(time * 10^digits) / 10^digits
+  if (!is.na(per_unit)) time <- ceiling(time * per_unit) / per_unit
   data.frame(time, event = as.integer(onset <= last_seen), x)
 }
 
-write_data <- function(data) {
-  path <- file.path(tempdir(), "data.csv")
+write_data <- function(data, name = "data") {
+  path <- file.path(tempdir(), paste0(name, ".csv"))
   data.table::fwrite(data, path)
   path
 }
@@ -42,15 +50,17 @@ coxph_seconds <- function(data, x = as.matrix(data[-(1:2)])) {
   })
 }
 
-run <- function(program, ...) {
-  output <- system2(program, shQuote(c(...)), stdout = TRUE)
-  if (!is.null(attr(output, "status"))) stop(program, " failed")
+run <- function(..., patience = 0) {
+  words <- c(...)
+  output <- suppressWarnings(system2(words[1], shQuote(words[-1]), stdout = TRUE, timeout = patience))
+  status <- attr(output, "status")
+  if (!is.null(status)) stop(if (status == 124) "too slow" else paste(words[1], "failed"))
   output
 }
 
-# The two figures that a timer program prints.
-timer <- function(..., program = "build/release/bin/plateau_timer") {
-  scan(text = run(program, ...), quiet = TRUE)
+# The figures that a timer program prints.
+timer <- function(..., interface = "C", budget = 1, patience = 0) {
+  scan(text = run(TIMERS[[interface]], budget, ..., patience = patience), quiet = TRUE)
 }
 
 report <- function(label, ours, theirs, against, target = NA, unit = "ms") {

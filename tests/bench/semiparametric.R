@@ -1,7 +1,5 @@
 # The sections of bench.R on the semiparametric and nonparametric models.
 
-in_both <- function(formula) paste0(c("incidence=", "latency="), formula)
-
 # Each reference case beside the time that the case records for its peer.
 specialised_peers <- function() {
   folder <- "../shared/reference"
@@ -41,49 +39,8 @@ specialised_peers <- function() {
   rules <- c(cure = "cure", latency = "latency", cv = "cross_validation")
   for (name in names(rules)) beside(paste0("npcure_bandwidth_", name), c(kernel, paste0("bandwidth_rule=", rules[[name]])), speedup = 10)
   for (case in c("npcure_cure_interval", "npcure_fixed_sim")) beside(case, c(kernel, "bandwidth=0.8"), speedup = 10)
-  beside("npcure_covariate_test_bmt", c(status, "variables=age", "bootstrap=4999"), "covariate_test", 10)
-  beside("npcure_covariate_test_sim", c(status, "variables=x", "bootstrap=4999"), "covariate_test", 10)
-}
-
-transformations <- function() {
-  data <- simulate_design(1e6)
-  path <- write_data(data)
-  cox <- coxph_seconds(data)
-  none <- c("structure=none", "latency=.")
-  cure <- c("structure=nonmixture", "link=cloglog", "incidence=.")
-  models <- list("Promotion time" = cure, "  logit link" = c(cure, "link=logit"), "PH cure" = c(cure, "tail=last_event"),
-                 "PH-PH cure" = c(cure, "latency=."), "PH-PO cure" = c(cure, "latency=.", "latency_model=ph_po", "ancillary=hazard=1"),
-                 "Proportional odds" = c(none, "latency_model=proportional_odds"),
-                 "Gamma frailty" = c(none, "latency_model=gamma_frailty"), "PH-PO" = c(none, "latency_model=ph_po"))
-  for (name in names(models)) report(paste0(name, ", 1e+06 rows"), timer("fit", path, models[[name]])[1], cox, "coxph.fit", 2)
-}
-
-# Each row as two, cut at a random time, with one covariate that changes there.
-split_rows <- function(data) {
-  early <- transform(data, id = seq_along(time), start = 0, time = time * runif(nrow(data)), event = 0)
-  rbind(early, transform(data, id = seq_along(time), start = early$time, x1 = x1 + rnorm(nrow(data))))
-}
-
-# The time for ten times the rows.
-growth <- function() {
-  external <- file.path(tempdir(), "external.csv")
-  writeLines(c("subgroup,time,survival", "x1 < 0,1,0.68", "x1 >= 0,1,0.64"), external)
-  few <- in_both("x1+x2+x3")
-  models <- list("Start-stop rows" = c(few, "id=id", "entry=start"), "Strata and Efron" = c(few, "strata=site", "ties=efron"),
-                 "Monotone spline" = c(few, "latency_model=monotone_spline", "time=left", "time_upper=right"),
-                 "Rank AFT" = c(few, "latency_model=aft_rank"), "Kernel AFT" = c(few, "latency_model=aft_kernel"),
-                 "Lasso path" = c(few, "penalty=lasso"), "Firth" = c(few, "penalty=firth"),
-                 "Kernel model" = c("incidence=x1", "incidence_model=kernel"), "Presmoothing" = c(few, "method=presmoothing"),
-                 "Two-step" = c(few, "method=two_step"), "Borrowing" = c(few, paste0("external=", external)))
-  for (name in names(models)) {
-    found <- sapply(c(1e3, 1e4, 1e5), function(rows) {
-      data <- simulate_design(rows, 3)
-      data <- transform(data, site = sample(5, rows, TRUE), left = time * ifelse(event == 1, runif(rows), 1), right = ifelse(event == 1, time, NA))
-      timer("fit", write_data(if (name == "Start-stop rows") split_rows(data) else data), models[[name]])[1]
-    })
-    report(paste0(name, ", 1e+04 rows"), found[2], found[1], "1000 rows", 15)
-    report("  1e+05 rows", found[3], found[2], "1e+04 rows", 15)
-  }
+  beside("npcure_covariate_test_bmt", c("--", status, "variables=age", "bootstrap=4999"), "covariate_test", 10)
+  beside("npcure_covariate_test_sim", c("--", status, "variables=x", "bootstrap=4999"), "covariate_test", 10)
 }
 
 # Our whole default path, beside only four points of intsurv's. Its default 100 take over nine minutes.

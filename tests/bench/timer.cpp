@@ -1,8 +1,9 @@
 // Times one task through the C API, for bench.R:
-//   plateau_timer TASK DATA.csv [fit option=value...] [-- task option=value...]
-// The tasks are read, fit, predict, score, evaluate, report and covariate_test.
-// Prints the median seconds, then a second figure: for fit, its working memory over the size of the
-// table; for score, the seconds of a hard-wired loop.
+//   plateau_timer SECONDS TASK DATA.csv [fit option=value...] [-- task option=value...]
+// The tasks are read, fit, compare, predict, score, simulate, evaluate, report, save, load, and any
+// analysis by its name. The task is repeated until SECONDS have passed.
+// Prints the median seconds, then a second figure: the peak working memory over the size of the
+// table, or for hard_wired, which is score, the seconds of a hand-written loop.
 #include <malloc.h>
 
 #include <algorithm>
@@ -17,11 +18,10 @@
 namespace {
 
 template <class Task>
-double median_seconds(Task task) {
+double median_seconds(double budget, Task task) {
   using Clock = std::chrono::steady_clock;
   std::vector<double> seconds;
-  const auto deadline = Clock::now() + std::chrono::seconds(1);
-  while (seconds.size() < 3 || Clock::now() < deadline) {
+  for (double spent = 0; spent < budget; spent += seconds.back()) {
     const auto start = Clock::now();
     task();
     seconds.push_back(std::chrono::duration<double>(Clock::now() - start).count());
@@ -39,13 +39,14 @@ double status_bytes(const std::string& field) {
   return 1024 * kilobytes;
 }
 
-double working_memory_ratio(const plateau::Table& data, const plateau::Options& options) {
+template <class Task>
+std::pair<double, double> seconds_and_memory(double budget, const plateau::Table& data, Task task) {
   malloc_trim(0);
   std::ofstream("/proc/self/clear_refs") << "5";  // resets the peak
   const double before = status_bytes("VmRSS:");
-  plateau::Model::fit(data, options);
+  const double seconds = median_seconds(budget, task);
   const auto cells = static_cast<double>(data.row_count() * data.column_names().size());
-  return (status_bytes("VmHWM:") - before) / (cells * sizeof(double));
+  return {seconds, (status_bytes("VmHWM:") - before) / (cells * sizeof(double))};
 }
 
 /// The logistic/Cox mixture as an engineer would code it by hand, with the baseline looked up once.
@@ -81,8 +82,9 @@ HardWired hard_wire(const plateau::Model& model, std::size_t inputs,
   return formula;
 }
 
-std::pair<double, double> time_scoring(const plateau::Model& model, const plateau::Table& data,
-                                       const plateau::Options& options) {
+std::pair<double, double> time_scoring(double budget, const plateau::Model& model,
+                                       const plateau::Table& data, const plateau::Options& options,
+                                       bool beside_hard_wired) {
   const plateau::Scorer scorer(model, options);
   const std::vector<std::string> names = scorer.input_names();
   const std::size_t rows = data.row_count();
@@ -91,15 +93,11 @@ std::pair<double, double> time_scoring(const plateau::Model& model, const platea
     const std::vector<double> column = data.numbers(names[j]);
     for (std::size_t i = 0; i < rows; ++i) patients[i * names.size() + j] = column[i];
   }
-  std::vector<double> times = model.predict(data, options).numbers("time");
-  times.resize(scorer.output_count());
-  const HardWired formula = hard_wire(model, names.size(), times);
 
-  std::vector<double> ours(times.size());
-  std::vector<double> theirs(times.size());
-  std::vector<int32_t> statuses(times.size());
+  std::vector<double> ours(scorer.output_count());
+  std::vector<int32_t> statuses(ours.size());
   const auto per_patient = [&](auto score) {
-    const double seconds = median_seconds([&] {
+    const double seconds = median_seconds(budget, [&] {
       for (std::size_t i = 0; i < rows; ++i) score(&patients[i * names.size()]);
     });
     return seconds / static_cast<double>(rows);
@@ -108,6 +106,12 @@ std::pair<double, double> time_scoring(const plateau::Model& model, const platea
     plateau_scorer_score(scorer.handle(), x, std::ssize(names), ours.data(), nullptr, nullptr,
                          statuses.data(), std::ssize(ours));
   });
+  if (!beside_hard_wired) return {library, 0};
+
+  std::vector<double> times = model.predict(data, options).numbers("time");
+  times.resize(ours.size());
+  const HardWired formula = hard_wire(model, names.size(), times);
+  std::vector<double> theirs(ours.size());
   const double by_hand = per_patient([&](const double* x) { formula.score(x, theirs.data()); });
   if (!(std::abs(ours.back() - theirs.back()) < 1e-10)) throw std::runtime_error("scores differ");
   return {library, by_hand};
@@ -115,39 +119,43 @@ std::pair<double, double> time_scoring(const plateau::Model& model, const platea
 
 std::pair<double, double> run(const std::vector<std::string>& arguments) {
   plateau::Options fitting;
-  plateau::Options predicting;
+  plateau::Options asking;
   plateau::Options* target = &fitting;
-  for (const std::string& argument : std::span(arguments).subspan(3)) {
+  for (const std::string& argument : std::span(arguments).subspan(4)) {
     const std::size_t equals = argument.find('=');
     if (argument == "--") {
-      target = &predicting;
+      target = &asking;
     } else {
       target->set(argument.substr(0, equals), argument.substr(equals + 1));
     }
   }
-  const std::string& task = arguments[1];
-  const auto read = [&] { return plateau::Table::read_csv(arguments[2], fitting); };
-  if (task == "read") return {median_seconds(read), 0};
-  const plateau::Table data = read();
-  if (task == "fit") {
-    const double memory = working_memory_ratio(data, fitting);
-    return {median_seconds([&] { plateau::Model::fit(data, fitting).table("coefficients"); }),
-            memory};
-  }
-  if (task == "covariate_test")
-    return {median_seconds([&] { plateau::analyse(task, data, fitting); }), 0};
+  const double budget = std::stod(arguments[1]);
+  const std::string& task = arguments[2];
+  const plateau::Table data = plateau::Table::read_csv(arguments[3]);
+  const auto time = [&](auto call) { return seconds_and_memory(budget, data, call); };
+  if (task == "read") return time([&] { plateau::Table::read_csv(arguments[3], fitting); });
+  if (task == "fit") return time([&] { plateau::Model::fit(data, fitting).table("coefficients"); });
+  if (task == "compare") return time([&] { plateau::compare(data, fitting); });
+  if (task == "covariate_test") return time([&] { plateau::analyse(task, data, asking); });
+
   const plateau::Model model = plateau::Model::fit(data, fitting);
-  if (task == "evaluate") return {median_seconds([&] { model.evaluate(data, predicting); }), 0};
-  if (task == "report") return {median_seconds([&] { model.report(data, predicting); }), 0};
-  if (task == "score") return time_scoring(model, data, predicting);
-  return {median_seconds([&] { model.predict(data, predicting); }), 0};
+  if (task == "predict") return time([&] { model.predict(data, asking); });
+  if (task == "simulate") return time([&] { model.simulate(data, asking); });
+  if (task == "evaluate") return time([&] { model.evaluate(data, asking); });
+  if (task == "report") return time([&] { model.report(data, asking); });
+  if (task == "save") return time([&] { model.save_to_text(); });
+  if (task == "load")
+    return time([text = model.save_to_text()] { plateau::Model::load_from_text(text); });
+  if (task == "score" || task == "hard_wired")
+    return time_scoring(budget, model, data, asking, task == "hard_wired");
+  return time([&] { model.analyse(task, data, asking); });
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   try {
-    if (argc < 3) throw std::runtime_error("give a task and a CSV file");
+    if (argc < 4) throw std::runtime_error("give seconds, a task and a CSV file");
     const auto [seconds, other] = run({argv, argv + argc});
     std::cout << seconds << ' ' << other << '\n';
     return 0;

@@ -2,29 +2,44 @@
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
+using System.Globalization;
 using System.Linq;
 using Plateau;
 
-Options fitting = new(), predicting = new(), target = fitting;
-foreach (string argument in args[2..]) {
-  target = argument.Split('=', 2) is [string name, string value] ? target.Set(name, value) : predicting;
+Options fitting = new(), asking = new(), target = fitting;
+foreach (string argument in args[3..]) {
+  target = argument.Split('=', 2) is [string name, string value] ? target.Set(name, value) : asking;
 }
-using var data = Table.ReadCsv(args[1]);
-using var model = Model.Fit(data, fitting);
-Console.WriteLine(args[0] switch {
+double budget = double.Parse(args[0], CultureInfo.InvariantCulture);
+using var data = Table.ReadCsv(args[2]);
+Console.WriteLine(args[1] switch {
+  "read" => MedianSeconds(() => Table.ReadCsv(args[2]).Dispose()),
   "fit" => MedianSeconds(() => {
     using var fitted = Model.Fit(data, fitting);
     fitted.Coefficients();
   }),
-  "predict" => MedianSeconds(() => model.Predict(data, predicting).Dispose()),
-  "evaluate" => MedianSeconds(() => model.Evaluate(data, predicting).Dispose()),
-  "records" => MedianSeconds(() => model.Predictions(data, predicting)),
-  _ => SecondsPerPatient(new Scorer(model, predicting), data),
+  "compare" => MedianSeconds(() => CureModels.Compare(data, fitting).Dispose()),
+  _ => SecondsWithModel(args[1], Model.Fit(data, fitting)),
 });
 
-static double MedianSeconds(Action task) {
+double SecondsWithModel(string task, Model model) {
+  string saved = task == "load" ? model.SaveToText() : "";
+  return task switch {
+    "predict" => MedianSeconds(() => model.Predict(data, asking).Dispose()),
+    "records" => MedianSeconds(() => model.Predictions(data, asking)),
+    "score" => SecondsPerPatient(new Scorer(model, asking)),
+    "simulate" => MedianSeconds(() => model.Simulate(data, asking).Dispose()),
+    "evaluate" => MedianSeconds(() => model.Evaluate(data, asking).Dispose()),
+    "report" => MedianSeconds(() => model.Report(data, asking)),
+    "save" => MedianSeconds(() => model.SaveToText()),
+    "load" => MedianSeconds(() => Model.LoadFromText(saved).Dispose()),
+    _ => MedianSeconds(() => model.Analyse(task, data, asking).Dispose()),
+  };
+}
+
+double MedianSeconds(Action task) {
   List<double> seconds = [];
-  for (var whole = Stopwatch.StartNew(); seconds.Count < 3 || whole.Elapsed.TotalSeconds < 1;) {
+  for (var whole = Stopwatch.StartNew(); whole.Elapsed.TotalSeconds < budget;) {
     long start = Stopwatch.GetTimestamp();
     task();
     seconds.Add(Stopwatch.GetElapsedTime(start).TotalSeconds);
@@ -32,7 +47,7 @@ static double MedianSeconds(Action task) {
   return seconds.Order().ElementAt(seconds.Count / 2);
 }
 
-static double SecondsPerPatient(Scorer scorer, Table data) {
+double SecondsPerPatient(Scorer scorer) {
   double[][] columns = [..scorer.InputNames().Select(data.Numbers)];
   double[][] patients = [..Enumerable.Range(0, data.RowCount).Select(row => columns.Select(column => column[row]).ToArray())];
   return MedianSeconds(() => {
