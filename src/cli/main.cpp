@@ -18,7 +18,7 @@ std::string replaced(std::string text, char from, char to) {
 }
 
 /// Adds a flag for each library option that `call`, or the reading of its data, uses.
-void add_library_flags(CLI::App& command, const std::string& call, Arguments& arguments) {
+void add_flags_now(CLI::App& command, const std::string& call, Arguments& arguments) {
   const Table all = describe_options();
   const auto names = all.texts("name");
   const auto types = all.texts("type");
@@ -47,6 +47,12 @@ void add_library_flags(CLI::App& command, const std::string& call, Arguments& ar
   command.add_option("--progress", arguments.progress, "Show a progress bar on standard error.")
       ->check(CLI::IsMember({"auto", "always", "never"}))
       ->capture_default_str();
+}
+
+/// Making every command's flags would take longer than a small fit, so only the chosen one's are.
+void add_library_flags(CLI::App& command, const std::string& call, Arguments& arguments) {
+  command.preparse_callback(
+      [&command, call, &arguments](std::size_t) { add_flags_now(command, call, arguments); });
 }
 
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& description,

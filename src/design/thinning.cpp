@@ -1,7 +1,6 @@
 #include "design/thinning.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace plateau {
 namespace {
@@ -17,27 +16,35 @@ constexpr std::size_t kEventsPerStride = 100;
 
 }  // namespace
 
-// Keeps one of each run of censored rows, and likewise of events, with the run's weight.
-std::optional<ThinnedRows> thin(const DesignMatrix& design, std::span<const double> event) {
-  const std::size_t wanted =
-      std::max(kFewestRows, kRowsPerCoefficient * design.coefficient_count());
-  const std::size_t stride = std::min(kLongestStride, event.size() / wanted);
-  if (stride < kShortestStride) return std::nullopt;
+std::optional<std::size_t> thinning_stride(std::size_t patients, std::size_t coefficients) {
+  const std::size_t wanted = std::max(kFewestRows, kRowsPerCoefficient * coefficients);
+  const std::size_t stride = std::min(kLongestStride, patients / wanted);
+  return stride < kShortestStride ? std::nullopt : std::optional(stride);
+}
 
+std::size_t Thinner::stand_in(std::size_t patient, double event) {
+  const auto kind = static_cast<std::size_t>(static_cast<int>(event));
+  later_events_ += kind;
+  if (to_skip_[kind]-- == 0) {
+    to_skip_[kind] = std::min(stride_ - 1, kind == 1 ? later_events_ / kEventsPerStride : stride_);
+    last_kept_[kind] = patient;
+  }
+  return last_kept_[kind];
+}
+
+std::optional<ThinnedRows> thin(const DesignMatrix& design, std::span<const double> event) {
+  const std::optional<std::size_t> stride =
+      thinning_stride(event.size(), design.coefficient_count());
+  if (!stride) return std::nullopt;
+  Thinner thinner(*stride);
   ThinnedRows kept;
-  std::array<std::size_t, 2> to_skip{};  // by event flag
-  std::array<std::size_t, 2> last_kept{};
-  std::size_t later_events = 0;
   for (std::size_t row = event.size(); row-- > 0;) {
-    const auto kind = static_cast<std::size_t>(static_cast<int>(event[row]));
-    later_events += kind;
-    if (to_skip[kind]-- == 0) {
-      to_skip[kind] = std::min(stride - 1, kind == 1 ? later_events / kEventsPerStride : stride);
-      last_kept[kind] = kept.rows.size();
+    const std::size_t place = thinner.stand_in(kept.rows.size(), event[row]);
+    if (place == kept.rows.size()) {
       kept.rows.push_back(static_cast<uint32_t>(row));
       kept.weights.push_back(0);
     }
-    kept.weights[last_kept[kind]] += design.weights()[row];
+    kept.weights[place] += design.weights()[row];
   }
   std::ranges::reverse(kept.rows);
   std::ranges::reverse(kept.weights);

@@ -34,17 +34,6 @@ class Refitter {
   Options options_;
 };
 
-/// Gives nothing where the rows cannot be fitted, as when they hold no event.
-template <class Fit>
-std::optional<Model> unless_it_fails(Fit fit) {
-  try {
-    return fit();
-  } catch (const Error& error) {
-    if (error.fault() == Fault::cancelled) throw;
-    return std::nullopt;
-  }
-}
-
 /// Whether a refit lost a coefficient, because a level or a term no longer varies.
 inline bool lacks_a_term(const Model& refit, const Model& model) {
   return refit.coefficients.size() != model.coefficients.size();

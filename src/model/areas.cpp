@@ -26,7 +26,8 @@ double area(const Curves& curves, Group group, double from, double to, Kernel ke
   const auto add_slopes = [&](double left, double right) {
     if (!slope) return;
     for_each_gauss_node(left, right, [&](double time, double weight) {
-      curves.log_survival(group, curves.moment(time), slope * (weight * integrand(time)));
+      curves.add_log_survival_slopes(group, curves.moment(time),
+                                     slope * (weight * integrand(time)));
     });
   };
   const double scale = std::min(time_scale(curves.model()), to - from);
@@ -49,7 +50,7 @@ double area(const Curves& curves, Group group, double from, double to, Kernel ke
     if (kernel.expected_hazard && curves.log_survival(group, curves.moment(left)) - log_start < -30)
       break;
   }
-  if (slope && from > 0) curves.log_survival(group, curves.moment(from), slope * -sum);
+  if (slope && from > 0) curves.add_log_survival_slopes(group, curves.moment(from), slope * -sum);
   return sum;
 }
 

@@ -22,13 +22,9 @@ double Curves::log_share(const Taylor<double>& share, Slope slope) const {
   return share.value;
 }
 
-double Curves::log_cure(Slope slope) const {
-  return log_share(log_incidence(model_->link, predictors_[0]).upper, slope);
-}
+double Curves::log_cure(Slope slope) const { return log_share(tails().upper, slope); }
 
-double Curves::log_uncured(Slope slope) const {
-  return log_share(log_incidence(model_->link, predictors_[0]).lower, slope);
-}
+double Curves::log_uncured(Slope slope) const { return log_share(tails().lower, slope); }
 
 void Curves::read_surface() {
   latency_.incidence = predictors_[0];
@@ -47,36 +43,43 @@ void Curves::prepare_unusual_incidence() {
 
 double Curves::nonmixture_survival(Group group, double hazard) const {
   if (hazard == 0) return 1;
-  if (group == Group::uncured)
-    return std::exp(std::min(0.0, log_survival_jet(group, hazard).value));
+  if (group == Group::uncured) return std::exp(std::min(0.0, model_log_survival(group, hazard)));
   return std::max(cure_, std::exp(-log_cure_ * std::expm1(-hazard)));
 }
 
-Shares<Curves::Local> Curves::shares() const {
-  return Shares<Local>::from(model_->has_cure() ? log_incidence(model_->link, predictors_[0])
-                                                : LogTails<double>{});
+const LogTails<double>& Curves::tails() const {
+  if (!tails_)
+    tails_ = model_->has_cure() ? log_incidence(model_->link, predictors_[0]) : LogTails<double>{};
+  return *tails_;
+}
+
+bool Curves::follows_latency(Group group) const {
+  return !model_->has_cure() ||
+         (group == Group::uncured && model_->structure == Structure::mixture);
 }
 
 Curves::Local Curves::log_survival_jet(Group group, double hazard) const {
   const Local log_latency = Local::variable(1, -hazard);
-  const Structure structure = model_->structure;
-  if (!model_->has_cure() || (group == Group::uncured && structure == Structure::mixture))
-    return log_latency;
+  if (follows_latency(group)) return log_latency;
   const Shares<Local> split = shares();
-  Local jet = log_population_survival(structure, split, log_latency);
-  double fall = -std::exp(split.log_uncured.value) * std::expm1(-hazard);
-  if (group == Group::uncured) {
-    // (S - (1 - p)) / p, where S - (1 - p) = S (1 - (1 - p)^Su).
-    const Local log_remaining = log(-split.log_cured) + log_latency;
-    fall = -std::expm1(jet.value) * std::exp(-split.log_uncured.value);
-    jet = jet + chain(log_remaining, extreme_value_tails(log_remaining.value).lower) -
-          split.log_uncured;
-  } else if (structure == Structure::nonmixture) {
-    return jet;
+  const Local jet = log_population_survival(model_->structure, split, log_latency);
+  if (group != Group::uncured) return jet;
+  // (S - (1 - p)) / p, where S - (1 - p) = S (1 - (1 - p)^Su).
+  const Local log_remaining = log(-split.log_cured) + log_latency;
+  return jet + chain(log_remaining, extreme_value_tails(log_remaining.value).lower) -
+         split.log_uncured;
+}
+
+// Near 1, a sum of logs has lost the digits that matter, and the fall from 1 has not.
+double Curves::model_log_survival(Group group, double hazard) const {
+  if (follows_latency(group)) return -hazard;
+  double fall = 1;
+  if (model_->structure == Structure::mixture) {
+    fall = -std::exp(tails().lower.value) * std::expm1(-hazard);
+  } else if (group == Group::uncured) {
+    fall = -std::expm1(log_survival_jet(Group::net, hazard).value) * std::exp(-tails().lower.value);
   }
-  if (fall < 0.5)
-    jet.value = std::log1p(-fall);  // near 1, a sum of logs has lost the digits that matter
-  return jet;
+  return fall < 0.5 ? std::log1p(-fall) : log_survival_jet(group, hazard).value;
 }
 
 void Curves::add_slopes(const Local& jet, const Moment& at, Slope slope) const {
@@ -94,10 +97,16 @@ double Curves::log_survival(Group group, const Moment& at, Slope slope) const {
   const double expected = life != nullptr ? -life->cumulative_hazard(at.time) : 0;
   const double hazard =
       group == Group::expected ? 0 : model_->latency->cumulative_hazard(latency_, limited(at));
-  if (hazard == 0) return expected;
+  if (slope) add_log_survival_slopes(group, at, slope);
+  return hazard == 0 ? expected : expected + model_log_survival(group, hazard);
+}
+
+void Curves::add_log_survival_slopes(Group group, const Moment& at, Slope slope) const {
+  if (group == Group::expected) return;
+  const double hazard = model_->latency->cumulative_hazard(latency_, limited(at));
+  if (hazard == 0) return;
   const Local jet = log_survival_jet(group, hazard);
-  if (slope && std::isfinite(jet.value)) add_slopes(jet, limited(at), slope);
-  return expected + jet.value;
+  if (std::isfinite(jet.value)) add_slopes(jet, limited(at), slope);
 }
 
 double Curves::hazard(Group group, const Moment& at, Slope slope) const {

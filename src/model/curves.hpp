@@ -95,10 +95,11 @@ class Curves {
     double value = group == Group::expected ? 1 : model_survival(group, limited(at));
     if (LifeCourse* life = background_of(group))
       value *= std::exp(-life->cumulative_hazard(at.time));
-    if (slope) log_survival(group, at, slope * value);
+    if (slope) add_log_survival_slopes(group, at, slope * value);
     return value;
   }
   double log_survival(Group group, const Moment& at, Slope slope = {}) const;
+  void add_log_survival_slopes(Group group, const Moment& at, Slope slope) const;
 
   /// For a smooth latency only.
   double hazard(Group group, const Moment& at, Slope slope = {}) const;
@@ -135,8 +136,11 @@ class Curves {
   void read_surface();
   void prepare_unusual_incidence();
   double nonmixture_survival(Group group, double hazard) const;
-  Shares<Local> shares() const;
+  const LogTails<double>& tails() const;
+  Shares<Local> shares() const { return Shares<Local>::from(tails()); }
+  bool follows_latency(Group group) const;
   Local log_survival_jet(Group group, double hazard) const;
+  double model_log_survival(Group group, double hazard) const;
   double log_share(const Taylor<double>& share, Slope slope) const;
   void add_slopes(const Local& jet, const Moment& at, Slope slope) const;
 
@@ -148,6 +152,7 @@ class Curves {
   double log_cure_ = 0;  ///< set only for a non-mixture
   std::array<double, kMaxPredictors> predictors_;
   Moment cured_after_{kInfinity};
+  mutable std::optional<LogTails<double>> tails_;
   mutable std::optional<LifeCourse> life_;
   LatencyState latency_{nullptr};
 };

@@ -24,16 +24,17 @@ class StepCurve {
            std::exp(kTailSpacing * static_cast<double>(place - count()));
   }
 
-  double survival(std::ptrdiff_t place, Slope slope = {}) const {
-    const double in_tail = steps_.has_smooth_tail ? time(place) : kInfinity;
-    const double at =
-        place < count() ? steps_.level_after(static_cast<std::size_t>(place)) : in_tail;
-    return curves_->survival(group_, curves_->moment(at), slope);
-  }
+  double survival(std::ptrdiff_t place) const { return curves_->survival(group_, moment(place)); }
 
   Interval band(std::ptrdiff_t place, double z) const {
-    return wald_interval(*curves_, Scale::log_log, survival(place), z,
-                         [&](Slope slope) { survival(place, slope); });
+    const Moment at = moment(place);
+    return wald_interval(*curves_, Scale::log_log, curves_->survival(group_, at), z,
+                         [&](Slope slope) { curves_->survival(group_, at, slope); });
+  }
+
+  /// An interval spans a number of steps that grows as the root of their count.
+  std::ptrdiff_t first_stride() const {
+    return count() < 1000 ? 1 : std::lround(std::sqrt(count()));
   }
 
  private:
@@ -41,6 +42,11 @@ class StepCurve {
   static constexpr double kTailSpacing = 1e-12;
 
   std::ptrdiff_t count() const { return std::ssize(steps_.times); }
+  Moment moment(std::ptrdiff_t place) const {
+    if (place < count())
+      return curves_->moment(steps_.level_after(static_cast<std::size_t>(place)));
+    return curves_->moment(steps_.has_smooth_tail ? time(place) : kInfinity);
+  }
 
   const Curves* curves_;
   Group group_;
@@ -124,7 +130,8 @@ Interval quantile_interval(const Curves& curves, Group group, double probability
   const std::ptrdiff_t estimate = crossing(curve, level);
   std::ptrdiff_t inner = estimate;
   std::ptrdiff_t outer = estimate - 1;
-  for (std::ptrdiff_t stride = 1; outer >= 0 && lower_crossed(outer); stride *= 2) {
+  for (std::ptrdiff_t stride = curve.first_stride(); outer >= 0 && lower_crossed(outer);
+       stride *= 2) {
     inner = outer;
     outer = std::max<std::ptrdiff_t>(-1, outer - stride);
   }
@@ -132,7 +139,8 @@ Interval quantile_interval(const Curves& curves, Group group, double probability
 
   inner = estimate - 1;
   outer = estimate;
-  for (std::ptrdiff_t stride = 1; outer < curve.never() && !upper_crossed(outer); stride *= 2) {
+  for (std::ptrdiff_t stride = curve.first_stride(); outer < curve.never() && !upper_crossed(outer);
+       stride *= 2) {
     inner = outer;
     outer = std::min(curve.never(), outer + stride);
   }

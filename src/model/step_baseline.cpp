@@ -21,13 +21,24 @@ Moment moment_below_node(const StepBaseline& steps, double time, double cumulati
   return {time, cumulative, static_cast<double>(steps.first_node + node) - short_by};
 }
 
-/// Covers the steps after node - 1 up to `node`. One or two are taken exactly. More than that
-/// differ little in L, and Gauss's two-point rule for the time spent at each L is good to about
-/// 1e-10.
-void add_cell_rule(const StepBaseline& steps, std::size_t node, double horizon,
+/// The last node of the cell of a quadrature rule that starts at `node`. Where nodes are many, a
+/// cell runs until L has grown by 3%, or by that share of `least`.
+std::size_t end_of_cell(const StepBaseline& steps, std::size_t node, double least) {
+  constexpr std::size_t kFewNodes = 512;
+  const double from = cumulative_after(steps, steps.nodes[node]);
+  ++node;
+  while (steps.nodes.size() > kFewNodes && node + 1 < steps.nodes.size() &&
+         cumulative_after(steps, steps.nodes[node + 1]) < from + 0.03 * std::max(from, least))
+    ++node;
+  return node;
+}
+
+/// Covers the steps between two nodes. One or two are taken exactly. More than that differ little
+/// in L, and Gauss's two-point rule for the time spent at each L is good to about 1e-9.
+void add_cell_rule(const StepBaseline& steps, Range cell, double horizon,
                    std::vector<WeightedMoment>& rule) {
-  const auto first = static_cast<std::size_t>(steps.nodes[node - 1]);
-  const auto last = static_cast<std::size_t>(steps.nodes[node]);
+  const auto first = static_cast<std::size_t>(steps.nodes[cell.begin]);
+  const auto last = static_cast<std::size_t>(steps.nodes[cell.end]);
   const double origin = steps.cumulative[first];
   std::array<double, 4> moments{};
   for (std::size_t k = first; k < last && steps.times[k] < horizon; ++k) {
@@ -41,6 +52,8 @@ void add_cell_rule(const StepBaseline& steps, std::size_t node, double horizon,
   const double duration = moments[0];
   if (duration == 0) return;
   const auto add = [&](double excess, double share) {
+    std::size_t node = cell.begin + 1;
+    while (node < cell.end && cumulative_after(steps, steps.nodes[node]) < origin + excess) ++node;
     rule.push_back(
         {moment_below_node(steps, steps.times[first], origin + excess, node), share * duration});
   };
@@ -85,7 +98,12 @@ Moment StepBaseline::moment(double time) const {
 std::vector<WeightedMoment> StepBaseline::quadrature(double horizon) const {
   if (nodes.empty() || (tail == Beyond::power && horizon > times.back())) return {};
   std::vector<WeightedMoment> rule{{Moment{}, std::min(horizon, times.front())}};
-  for (std::size_t node = 1; node < nodes.size(); ++node) add_cell_rule(*this, node, horizon, rule);
+  const double least =
+      0.02 * std::min(moment(horizon).baseline, cumulative_after(*this, nodes[nodes.size() / 2]));
+  for (Range cell; cell.end + 1 < nodes.size();) {
+    cell = {cell.end, end_of_cell(*this, cell.end, least)};
+    add_cell_rule(*this, cell, horizon, rule);
+  }
   if (horizon > times.back()) rule.push_back({moment(horizon), horizon - times.back()});
   return rule;
 }

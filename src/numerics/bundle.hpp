@@ -45,17 +45,16 @@ class BundledColumns {
   Bundle operator[](std::size_t row) const {
     return Bundle::from([&](std::size_t k) { return columns_[k][row]; });
   }
-  std::vector<Bundle> read(std::size_t rows) const {
-    std::vector<Bundle> values(rows);
+  Buffer<Bundle> read(std::size_t rows) const {
+    Buffer<Bundle> values(rows);
     for (std::size_t row = 0; row < rows; ++row) values[row] = (*this)[row];
     return values;
   }
 
   /// Writes as many lanes as it has columns, to those of `matrix` from `first` on.
   void write(std::span<const Bundle> values, Matrix& matrix, std::size_t first) const {
-    for (std::size_t k = 0; k < width_; ++k) {
-      for (std::size_t row = 0; row < values.size(); ++row)
-        matrix(row, first + k) = values[row].lanes[k];
+    for (std::size_t row = 0; row < values.size(); ++row) {
+      for (std::size_t k = 0; k < width_; ++k) matrix(row, first + k) = values[row].lanes[k];
     }
   }
 

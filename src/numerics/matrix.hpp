@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "support/buffer.hpp"
+
 namespace plateau {
 
 class Matrix {
@@ -14,7 +16,7 @@ class Matrix {
   Matrix() = default;
   /// Filled with zeros.
   Matrix(std::size_t rows, std::size_t columns)
-      : rows_(rows), columns_(columns), values_(rows * columns) {}
+      : rows_(rows), columns_(columns), values_(rows * columns, 0.0) {}
 
   static Matrix identity(std::size_t size) {
     Matrix result(size, size);
@@ -43,7 +45,7 @@ class Matrix {
  private:
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;
-  std::vector<double> values_;
+  Buffer<double> values_;
 };
 
 /// The chosen rows and the same columns.

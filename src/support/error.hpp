@@ -1,6 +1,7 @@
 // What goes wrong: an Error ends a call, a Warning travels with its result.
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -25,6 +26,17 @@ class Error : public std::runtime_error {
 template <class... Parts>
 [[noreturn]] void fail(Fault fault, const Parts&... parts) {
   throw Error(fault, concat(parts...));
+}
+
+/// Gives nothing if `attempt` fails, as a fit of rows with no event does. Cancellation passes on.
+template <class Attempt>
+auto unless_it_fails(Attempt attempt) -> std::optional<decltype(attempt())> {
+  try {
+    return attempt();
+  } catch (const Error& error) {
+    if (error.fault() == Fault::cancelled) throw;
+    return std::nullopt;
+  }
 }
 
 struct Warning {

@@ -19,6 +19,7 @@ using plateau::Model;
 constexpr double kSameHeight = 0.01;     // of two log-likelihoods
 constexpr double kFlatCurvature = 0.01;  // a standard error of 10
 constexpr int kRestarts = 3;
+constexpr int kRestartsToConfirm = 2000;
 
 double statistic(const Model& model, const std::string& name) {
   return model.table("statistics").numbers(name)[0];
@@ -183,13 +184,7 @@ class Inquest {
     const double gap = std::abs(statistic(wild, "loglik") + shift - statistic(model_, "loglik"));
     if (gap > kSameHeight && !is_boundary() && !is_boundary(wild))
       return {Verdict::wrong, concat("other units move the log-likelihood by ", gap)};
-    const Model best = best_restart(seed);
-    if (const double gain = statistic(best, "loglik") - statistic(model_, "loglik");
-        gain > kSameHeight && !(is_boundary() && is_boundary(best)))
-      return {Verdict::lower_peak,
-              concat(is_boundary() ? "a boundary" : "a peak", " lower by ", gain, " than ",
-                     is_boundary(best) ? "a boundary" : "a peak")};
-    return {is_boundary() ? Verdict::boundary : Verdict::optimum};
+    return compare_restarts(seed);
   }
 
  private:
@@ -220,8 +215,11 @@ class Inquest {
     if (!is_plain() || (!is_smooth() && !is_cox)) return "";
     const Local local =
         is_cox ? CoxLikelihood(model_, *trial_).local() : parametric_local(model_, *trial_);
+    // So far out, the curvature is rounding noise.
+    const bool ran_away =
+        std::ranges::any_of(estimates(model_), [](double value) { return std::abs(value) > 50; });
     if (warns(model_, "not_identified"))
-      return newton_gain(local.information, local.score, kFlatCurvature)
+      return !ran_away && newton_gain(local.information, local.score, kFlatCurvature)
                  ? "said to be flat, but curved"
                  : "";
     if (is_boundary())
@@ -234,25 +232,40 @@ class Inquest {
     return !gain ? "not a peak" : *gain > 1e-5 ? concat("a step would gain ", *gain) : "";
   }
 
-  /// From random slopes and cure fractions.
-  Model best_restart(uint64_t seed) const {
+  /// A peak may lie below a boundary only if the fit said so, and then it must.
+  Finding compare_restarts(uint64_t seed) const {
     testing::Draws draws(~seed);
-    const plateau::Table table = model_.table("coefficients");
-    Model best = Model::load_from_text(model_.save_to_text());
-    for (int restart = 0; is_plain() && restart < kRestarts; ++restart) {
-      std::string start;
-      for (std::size_t j = 0; j < table.numbers("estimate").size(); ++j) {
-        if (table.text("part", j) == "incidence" ||
-            (table.text("part", j) == "latency" && table.text("term", j) != "(Intercept)"))
-          start += concat(table.text("part", j), ":", table.text("term", j), " = ", draws.normal(),
-                          ", ");
-      }
-      plateau::Options options = options_of(settings_);
-      options.set("start", start);
-      Model other = Model::fit(trial_->table(), options);
-      if (statistic(other, "loglik") > statistic(best, "loglik")) best = std::move(other);
+    const bool foresaw = warns(model_, "higher_at_infinity");
+    const double height = statistic(model_, "loglik");
+    bool confirmed = false;
+    for (int k = 0;
+         is_plain() && (k < kRestarts || (foresaw && !confirmed && k < kRestartsToConfirm)); ++k) {
+      const Model other = restart(draws, k < kRestarts ? 1 : 1 + k % 8);
+      const double gain = statistic(other, "loglik") - height;
+      const bool diverged = is_boundary(other) || statistic(other, "converged") == 0;
+      confirmed |= diverged && gain > 0;
+      if (k < kRestarts && gain > kSameHeight && !(diverged && (foresaw || is_boundary())))
+        return {Verdict::lower_peak, concat(is_boundary() ? "a boundary" : "a peak", " lower by ",
+                                            gain, " than ", diverged ? "a boundary" : "a peak")};
     }
-    return best;
+    if (foresaw)
+      return {confirmed ? Verdict::boundary : Verdict::wrong, "said to be higher at infinity"};
+    return {is_boundary() ? Verdict::boundary : Verdict::optimum};
+  }
+
+  /// From random slopes and cure fractions.
+  Model restart(testing::Draws& draws, double spread) const {
+    const plateau::Table table = model_.table("coefficients");
+    std::string start;
+    for (std::size_t j = 0; j < table.numbers("estimate").size(); ++j) {
+      if (table.text("part", j) == "incidence" ||
+          (table.text("part", j) == "latency" && table.text("term", j) != "(Intercept)"))
+        start += concat(table.text("part", j), ":", table.text("term", j), " = ",
+                        spread * draws.normal(), ", ");
+    }
+    plateau::Options options = options_of(settings_);
+    options.set("start", start);
+    return Model::fit(trial_->table(), options);
   }
 
   const RandomTrial* trial_;

@@ -15,6 +15,7 @@ struct Summit {
   NewtonSystem system;     ///< in the free coefficients
   bool is_flat = false;    ///< in some direction
   bool at_bound = false;
+  double rival_at_infinity = -kInfinity;  ///< the most reached by another climb that diverged
 
   bool is_clear() const { return result.converged && !is_flat; }
 };
@@ -28,6 +29,7 @@ class Climber {
           std::span<const double> sample_times, NewtonSettings settings, const Steering* penalty);
 
   const Encoding& encoding() const { return *encoding_; }
+  NewtonSettings& settings() { return settings_; }
 
   /// The result's value is NaN if the likelihood is not finite at `start`.
   Summit climb(const ParametricLikelihood& likelihood, std::vector<double> start,

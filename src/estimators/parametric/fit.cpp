@@ -154,7 +154,9 @@ class ParametricEngine final : public Engine {
 };
 
 Model ParametricEngine::fit(const Steering* penalty, Job& job) const {
-  const SearchPlan& plan = overview_.plan;
+  SearchPlan plan = overview_.plan;
+  if (penalty == nullptr && plan.start.empty())
+    plan.rivals = rival_starts(outline(), sample_, design_, plan.plateau, plan.well_followed);
   const ParametricLikelihood likelihood(form_, design_, ordered_.outcomes, job);
   const Climber climbing = climber(likelihood, penalty, Precision::full);
   Summit summit = search(climbing, likelihood, plan);
@@ -177,6 +179,7 @@ Model ParametricEngine::fit(const Steering* penalty, Job& job) const {
           : use_sandwich(likelihood, summit, Clusters::of(sample_, ordered_.rows), covariance,
                          warnings);
   model.uncertainty = {std::move(covariance), {}};
+  warn_of_rival(summit.rival_at_infinity, summit.result.value, warnings);
   if (summit.at_bound) {
     warnings.push_back({"at_bound",
                         "The maximum lies on a bound: a probability of 0 or 1 under the identity "

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "numerics/chunked_sum.hpp"
+
 namespace plateau {
 
 namespace {
@@ -62,34 +64,27 @@ double ParametricLikelihood::evaluate_rows(Range rows, double barrier, RowWorksp
 
 double ParametricLikelihood::evaluate(std::span<const double> coefficients, double barrier,
                                       NewtonSystem& system) const {
-  const std::size_t row_count = design_->row_count();
-  const std::size_t grain = chunk_rows(row_count, coefficients.size());
-  std::vector<std::pair<double, NewtonSystem>> parts((row_count + grain - 1) / grain);
-  job_->for_ranges(row_count, grain, [&](Range chunk) {
-    RowWorkspace space(form_);
-    NewtonSystem sum(coefficients.size());
-    double value = 0;
-    for_each_block(chunk, [&](Range rows) {
-      set_predictors(coefficients, rows, space);
-      value += evaluate_rows(rows, barrier, space);
-      for (std::size_t p = 0; p < design_->predictors().size(); ++p) {
-        const std::size_t variable = space.first_variable + p;
-        design_->add_gradient(p, rows, space.score[variable].data(), sum.gradient);
-        for (std::size_t q = 0; q <= p; ++q) {
-          const BlockValues& weights =
-              space.information[pair_index(variable, space.first_variable + q)];
-          design_->add_information(p, q, rows, weights.data(), sum.information);
-        }
-      }
-    });
-    parts[chunk.begin / grain] = {value, std::move(sum)};
-  });
   system = NewtonSystem(coefficients.size());
-  double total = 0;
-  for (const auto& [value, sum] : parts) {
-    total += value;
-    system.add(sum);
-  }
+  const double total =
+      sum_in_chunks({0, design_->row_count()}, system, *job_, [&](Range chunk, NewtonSystem& sum) {
+        RowWorkspace space(form_);
+        double value = 0;
+        for_each_block(chunk, [&](Range rows) {
+          if (!std::isfinite(value)) return;
+          set_predictors(coefficients, rows, space);
+          value += evaluate_rows(rows, barrier, space);
+          for (std::size_t p = 0; p < design_->predictors().size(); ++p) {
+            const std::size_t variable = space.first_variable + p;
+            design_->add_gradient(p, rows, space.score[variable].data(), sum.gradient);
+            for (std::size_t q = 0; q <= p; ++q) {
+              const BlockValues& weights =
+                  space.information[pair_index(variable, space.first_variable + q)];
+              design_->add_information(p, q, rows, weights.data(), sum.information);
+            }
+          }
+        });
+        return value;
+      });
   system.information.mirror_lower();
   return std::isfinite(total) && system.is_finite() ? total : kMissing;
 }

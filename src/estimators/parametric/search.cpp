@@ -29,13 +29,47 @@ class Search {
       const Summit thinned = run({likelihood.form(), design, outcomes, job});
       if (thinned.is_clear()) {
         Summit summit = climber_->climb(likelihood, thinned.coefficients, plan_->fixed);
-        if (summit.is_clear()) return summit;
+        if (summit.is_clear() || is_beyond_doubt(summit, likelihood)) return summit;
       }
     }
     return try_starts(likelihood);
   }
 
+  /// See rivals.hpp.
+  Summit challenge(const ParametricLikelihood& likelihood, Summit best) const {
+    if (plan_->rivals.empty()) return best;
+    Climber scout = *climber_;
+    scout.settings() = hurried(scout.settings());
+    const Distribution& distribution = *likelihood.form().distribution;
+    Start start = distribution.info().starts(plan_->events, distribution.knots())[0];
+    // While such a shape is held, the path of the climb does not depend on the unit of time.
+    for (std::size_t j = 1; distribution.info().has_power_of_time && j < start.values.size(); ++j)
+      start.held.push_back(j);
+    double at_infinity = -kInfinity;
+    for (const auto& [cure, slopes] : plan_->rivals) {
+      const Summit glimpse = Search(scout, *plan_).climb_from(likelihood, start, cure, slopes);
+      if (!passes(glimpse.result, best.result)) continue;
+      Summit rival = climber_->climb(likelihood, glimpse.coefficients, plan_->fixed);
+      rival.result.iterations += glimpse.result.iterations;
+      if (!passes(rival.result, best.result)) continue;
+      if (rival.is_clear()) {
+        best = std::move(rival);
+      } else {
+        at_infinity = std::max(at_infinity, rival.result.value);
+      }
+    }
+    if (best.is_clear()) best.rival_at_infinity = at_infinity;
+    return best;
+  }
+
  private:
+  /// With many rows and a good plateau, another guess at the cure fraction ends at the same place,
+  /// even if a shape has run to its limit.
+  bool is_beyond_doubt(const Summit& summit, const ParametricLikelihood& likelihood) const {
+    return summit.result.converged && plan_->well_followed &&
+           likelihood.design().row_count() >= 2'000;
+  }
+
   Summit try_starts(const ParametricLikelihood& likelihood) const {
     const ParametricForm& form = likelihood.form();
     const std::vector<Start> starts =
@@ -52,17 +86,19 @@ class Search {
       }
       // With a good plateau the cure fraction is not in doubt, and other guesses end at the same
       // place. A monotone spline, like Cox's baseline, keeps the maximum nearest to the plateau.
-      if (!form.has_cure() ||
+      if (!form.has_cure() || is_beyond_doubt(best, likelihood) ||
           (best.is_clear() && (plan_->well_followed || form.distribution->is_monotone())))
         break;
     }
     return best;
   }
 
-  Summit climb_from(const ParametricLikelihood& likelihood, const Start& start, double cure) const {
+  Summit climb_from(const ParametricLikelihood& likelihood, const Start& start, double cure,
+                    std::span<const double> slopes = {}) const {
     const Encoding& encoding = climber_->encoding();
     const std::size_t first = likelihood.form().has_cure() ? 1 : 0;
     std::vector<double> coefficients = blank_values(likelihood.form(), encoding, start, cure);
+    if (!slopes.empty()) add_scaled(coefficients, 1, slopes);
     if (!plan_->start.empty()) {
       assign_coefficients(encoding, plan_->start, coefficients);
       return climber_->climb(likelihood, std::move(coefficients), plan_->fixed);
@@ -107,7 +143,8 @@ std::vector<double> blank_values(const ParametricForm& form, const Encoding& enc
 
 Summit search(const Climber& climber, const ParametricLikelihood& likelihood,
               const SearchPlan& plan) {
-  return Search(climber, plan).run(likelihood);
+  const Search searcher(climber, plan);
+  return searcher.challenge(likelihood, searcher.run(likelihood));
 }
 
 }  // namespace plateau

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "estimators/parametric/climb.hpp"
+#include "estimators/rivals.hpp"
 
 namespace plateau {
 
@@ -10,6 +11,7 @@ struct SearchPlan {
   double plateau = 0;  ///< the first guess at the cure fraction
   bool well_followed = true;
   CoefficientValues fixed;
+  std::vector<RivalStart> rivals;
   CoefficientValues start;  ///< the user's own; with any, no other start is tried
 };
 

@@ -89,13 +89,8 @@ void CoupledBaseline::multiply(std::span<const Bundle> x, std::span<Bundle> prod
 
 bool CoupledBaseline::solve(std::span<const Bundle> target, std::span<Bundle> x,
                             std::span<Bundle> residual) const {
-  if (couplings_.empty()) {
-    precondition(target, x);
-    std::ranges::fill(residual, Bundle{});
-    return true;
-  }
-  std::vector<Bundle> direction(x.size());
-  std::vector<Bundle> work(x.size());
+  Buffer<Bundle> direction(x.size());
+  Buffer<Bundle> work(x.size());
   precondition(target, work);
   const Bundle enough = bundle_dot(target, work) * kResidualTolerance;
   multiply(x, work);
@@ -140,8 +135,8 @@ BaselineNoise CoupledBaseline::noise(std::span<const std::size_t> nodes) const {
     };
     for (std::size_t first = 1; first <= kCheckedNodes; first += Bundle::kWidth) {
       const auto step_of = [&](std::size_t lane) { return nodes[checked(first + lane)] - 1; };
-      std::array<std::vector<Bundle>, 3> vectors;
-      vectors.fill(std::vector<Bundle>(decay_.size()));
+      std::array<Buffer<Bundle>, 3> vectors;
+      vectors.fill(Buffer<Bundle>(decay_.size()));
       for (std::size_t lane = 0; lane < Bundle::kWidth; ++lane)
         vectors[0][step_of(lane)].lanes[lane] = 1;
       if (!solve(vectors[0], vectors[1], vectors[2])) continue;

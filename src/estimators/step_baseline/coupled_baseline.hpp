@@ -25,6 +25,11 @@ class CoupledBaseline {
   /// `cumulative` is L by step, and `hazards` H by path. Returns false if it is not definite.
   bool factorise(std::span<const double> cumulative, std::span<const double> hazards);
 
+  bool is_tridiagonal() const { return couplings_.empty(); }
+
+  /// Solves with the tridiagonal matrix. `x` may be `target`.
+  void precondition(std::span<const Bundle> target, std::span<Bundle> x) const;
+
   /// Improves `x` until A x is next to `target`, and leaves the difference in `residual`. Returns
   /// false if A is not definite.
   bool solve(std::span<const Bundle> target, std::span<Bundle> x, std::span<Bundle> residual) const;
@@ -43,7 +48,6 @@ class CoupledBaseline {
     std::size_t end;
   };
 
-  void precondition(std::span<const Bundle> target, std::span<Bundle> x) const;
   void multiply(std::span<const Bundle> x, std::span<Bundle> product) const;
 
   const Paths* paths_;

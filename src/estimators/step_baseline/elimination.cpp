@@ -132,7 +132,7 @@ void Elimination::reduce(NewtonSystem& system) {
   // true B is then the chunk's own plus its last entry times the true carry.
   std::vector<NewtonSystem> sums(data_->step_chunks);
   std::vector<std::vector<double>> carried_out(data_->step_chunks);
-  job_->for_each(data_->step_chunks, [&](std::size_t index) {
+  job_->for_each_of(data_->step_chunks, data_->cells(), [&](std::size_t index) {
     NewtonSystem sum(size + 1);
     std::vector<double> carry(size + 1);
     carry.back() = 1;
@@ -170,7 +170,7 @@ double Elimination::back_substitute(std::span<const double> step, std::span<cons
   const DesignMatrix& design = *data_->design;
   Buffer<double>& push = scratch_;  // B . step
   std::vector<double> reaches(data_->chunks.size());
-  job_->for_each(data_->chunks.size(), [&](std::size_t index) {
+  job_->for_each_of(data_->chunks.size(), data_->cells(), [&](std::size_t index) {
     const StepChunk& chunk = data_->chunks[index];
     const bool in_tail = chunk.steps.size() == 0;
     std::fill_n(&push[chunk.steps.begin], chunk.steps.size(), 0.0);
@@ -217,7 +217,7 @@ BaselineNoise Elimination::baseline_noise(std::span<const std::size_t> nodes) {
     return static_cast<std::size_t>(std::ranges::upper_bound(nodes, step) - nodes.begin());
   };
   std::vector<Matrix> sums(data_->step_chunks);
-  job_->for_each(sums.size(), [&](std::size_t index) {
+  job_->for_each_of(sums.size(), data_->cells(), [&](std::size_t index) {
     const StepChunk& chunk = data_->chunks[index];
     const std::size_t first_node = node_after(chunk.steps.begin);
     sums[index] = Matrix(size + 1, node_after(chunk.steps.end - 1) - first_node + 1);

@@ -6,6 +6,7 @@
 
 #include "estimators/fit_report.hpp"
 #include "estimators/named_values.hpp"
+#include "estimators/rivals.hpp"
 #include "estimators/step_baseline/sorted_engine.hpp"
 #include "estimators/step_baseline/spell_engine.hpp"
 #include "estimators/step_baseline/storing.hpp"
@@ -94,6 +95,38 @@ NewtonResult StepEngine::try_starts(std::vector<FitPoint> starts, NewtonResult b
   return best;
 }
 
+/// See rivals.hpp. Leaves `likelihood` at the best.
+NewtonResult StepEngine::challenge(NewtonResult best, BaselineLikelihood& likelihood,
+                                   const Unpenalised& plain, Warnings& warnings, Job& job) const {
+  const auto is_clear = [&](const NewtonResult& result, const BaselineLikelihood& at) {
+    return result.converged && !result.ran_off &&
+           !plain.metric().has_flat_directions(at.profile_information());
+  };
+  double at_infinity = -kInfinity;
+  for (const auto& [cure, slopes] : rival_starts(
+           outline(), sample_, design(), overview_.steady_plateau, overview_.well_followed)) {
+    FitPoint start = start_from_plateau(cure);
+    add_scaled(start.coefficients, 1, slopes);
+    const std::unique_ptr<BaselineLikelihood> rival = this->likelihood(design(), plain, false, job);
+    rival->start_from(std::move(start));
+    const auto climb_with = [&](const NewtonSettings& limits) {
+      rival->start_from(rival->point());
+      return unless_it_fails([&] { return maximise(*rival, limits, job); })
+          .value_or(NewtonResult{kMissing});
+    };
+    if (!passes(climb_with(hurried(settings(Precision::full))), best)) continue;
+    const NewtonResult result = climb_with(settings(Precision::full));
+    if (is_clear(result, *rival)) {
+      best = try_starts({rival->point()}, best, likelihood, job);
+    } else {
+      at_infinity = std::max(at_infinity, result.value);
+    }
+  }
+  if (at_infinity > best.value && is_clear(best, likelihood))
+    warn_of_rival(at_infinity, best.value, warnings);
+  return best;
+}
+
 Model StepEngine::fit(const Steering* penalty, Job& job) const {
   const Unpenalised plain(Metric(design().gram(), sample_.total_weight));
   const Steering& steering = penalty != nullptr ? *penalty : plain;
@@ -115,6 +148,10 @@ Model StepEngine::fit(const Steering* penalty, Job& job) const {
          "offsets and the weights for extreme values.");
   }
 
+  Warnings warnings;
+  if (request_.start.empty() && penalty == nullptr)
+    result = challenge(result, *problem, plain, warnings, job);
+
   job.report("Summarising", 0.95);
   Model model = outline();
   BaselineNoise noise = store_baselines(request_.form.transformation, blank_baselines(),
@@ -122,7 +159,7 @@ Model StepEngine::fit(const Steering* penalty, Job& job) const {
   model.uncertainty = {plain.metric().covariance(problem->profile_information(), result.ran_off),
                        std::move(noise)};
   result.value += steering.cost(problem->point().coefficients);
-  report({problem->point(), result}, model, job);
+  report({problem->point(), result}, std::move(warnings), model, job);
   return model;
 }
 
@@ -131,11 +168,11 @@ Model StepEngine::model_at(const Peak& peak, Job& job) const {
   store_baselines(request_.form.transformation, blank_baselines(), peak.point.jumps, nullptr,
                   model);
   model.uncertainty = Uncertainty::unknown();
-  report(peak, model, job);
+  report(peak, {}, model, job);
   return model;
 }
 
-void StepEngine::report(const Peak& peak, Model& model, Job& job) const {
+void StepEngine::report(const Peak& peak, Warnings warnings, Model& model, Job& job) const {
   model.coefficients = peak.point.coefficients;
   report_fit({.sample = &sample_,
               .design = &design(),
@@ -144,7 +181,8 @@ void StepEngine::report(const Peak& peak, Model& model, Job& job) const {
               .well_followed = overview_.well_followed,
               .result = peak.result,
               .patient_weights = unit_weights(0),
-              .patients = patients()},
+              .patients = patients(),
+              .warnings = std::move(warnings)},
              job, model);
   model.report.statistics.add_cell("ties", kTiesNames[request_.efron ? 1 : 0]);
   if (model.has_cure())

@@ -61,7 +61,9 @@ class StepEngine : public Engine {
   std::vector<FitPoint> starts_along_ridges(Job& job) const;
   NewtonResult try_starts(std::vector<FitPoint> starts, NewtonResult best,
                           BaselineLikelihood& likelihood, Job& job) const;
-  void report(const Peak& peak, Model& model, Job& job) const;
+  NewtonResult challenge(NewtonResult best, BaselineLikelihood& likelihood,
+                         const Unpenalised& plain, Warnings& warnings, Job& job) const;
+  void report(const Peak& peak, Warnings warnings, Model& model, Job& job) const;
 
   StepRequest request_;
   Sample sample_;

@@ -31,7 +31,7 @@ bool StepLikelihood::move_jumps(const JumpMove& move, Buffer<double>& jumps) {
   const bool normalises = data_.form.transformation == Transformation::promotion;
   if (normalises) scale({0, jumps.size()});
   const double total = normalises ? std::reduce(jumps.begin(), jumps.end()) : 1;
-  job_->for_each(data_.step_chunks, [&](std::size_t index) {
+  job_->for_each_of(data_.step_chunks, data_.cells(), [&](std::size_t index) {
     const Range steps = data_.chunks[index].steps;
     const std::span<double> own(&jumps[steps.begin], steps.size());
     if (normalises) {
@@ -110,7 +110,7 @@ void StepLikelihood::hold_total_at_one(std::span<const double> jumps) {
 }
 
 double StepLikelihood::evaluate(const FitPoint& trial, double damping, NewtonSystem& system) {
-  job_->for_each(sums_.size(), [&](std::size_t index) {
+  job_->for_each_of(sums_.size(), data_.cells(), [&](std::size_t index) {
     const StepChunk& chunk = data_.chunks[index];
     std::fill_n(&derivatives_.risk[chunk.steps.begin], chunk.steps.size(), 0.0);
     std::fill_n(&derivatives_.curvature[chunk.steps.begin], chunk.steps.size(), 0.0);

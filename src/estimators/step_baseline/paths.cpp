@@ -33,14 +33,14 @@ uint32_t stratum_of_subject(const Sample& sample, std::size_t input,
   return static_cast<uint32_t>(std::ranges::find(levels, values[rows[0]]) - levels.begin());
 }
 
-std::vector<Draft> draft_paths(const Sample& sample, const Spells& spells,
-                               std::optional<std::size_t> stratum_input) {
+Buffer<Draft> draft_paths(const Sample& sample, const Spells& spells,
+                          std::optional<std::size_t> stratum_input) {
   const Outcomes& outcomes = sample.outcomes;
   const auto start_of = [&](std::size_t i) {
     return outcomes.entry ? outcomes.entry->values()[spells.rows[i]] : 0;
   };
   const auto stop_of = [&](std::size_t i) { return outcomes.time.values()[spells.rows[i]]; };
-  std::vector<Draft> drafts;
+  Buffer<Draft> drafts;
   drafts.reserve(spells.subjects.size());
   for (uint32_t subject = 0; subject < spells.subjects.size(); ++subject) {
     const Range own = spells.subjects[subject];
@@ -64,12 +64,12 @@ std::vector<Draft> draft_paths(const Sample& sample, const Spells& spells,
   return drafts;
 }
 
-void sort_by_end(std::vector<Draft>& drafts, Job& job) {
+void sort_by_end(Buffer<Draft>& drafts, Job& job) {
   Buffer<uint32_t> positions(drafts.size());
   std::iota(positions.begin(), positions.end(), 0U);
   Buffer<double> ends(drafts.size());
   std::ranges::transform(drafts, ends.begin(), &Draft::end);
-  std::vector<Draft> sorted;
+  Buffer<Draft> sorted;
   sorted.reserve(drafts.size());
   for (const uint32_t position : sort_rows(positions, ends, job).rows)
     sorted.push_back(drafts[position]);
@@ -124,7 +124,7 @@ void find_strata(const Sample& sample, std::optional<std::size_t> stratum_input,
 Paths::Paths(const Sample& sample, std::optional<std::size_t> stratum_input, bool zero_tail,
              Job& job) {
   const Spells spells = group_spells(sample);
-  std::vector<Draft> drafts = draft_paths(sample, spells, stratum_input);
+  Buffer<Draft> drafts = draft_paths(sample, spells, stratum_input);
   sort_by_end(drafts, job);
   find_strata(sample, stratum_input, drafts, *this);
   const auto is_at_risk = [&](const Draft& draft) {
@@ -137,8 +137,14 @@ Paths::Paths(const Sample& sample, std::optional<std::size_t> stratum_input, boo
   entries = {exits.end, static_cast<std::size_t>(first_cured - drafts.begin())};
   cured = {entries.end, drafts.size()};
 
-  std::size_t rows = 0;
-  for (const Draft& draft : drafts) rows += draft.rows.size();
+  std::size_t rows = drafts.size();
+  Buffer<uint32_t> first_earlier_row;
+  for (const Draft& draft : drafts) {
+    first_earlier_row.push_back(static_cast<uint32_t>(rows));
+    rows += draft.rows.size() - 1;
+    weight.push_back(draft.weight);
+    event.push_back(draft.event);
+  }
   for (Buffer<uint32_t>* column : {&table_row, &path, &earlier, &step, &subject, &stratum})
     column->resize(rows);
   for (Buffer<double>* column : {&end, &stretch, &length}) column->assign(rows, 1.0);
@@ -148,10 +154,10 @@ Paths::Paths(const Sample& sample, std::optional<std::size_t> stratum_input, boo
     const Stratum& own = strata[draft.stratum];
     const bool is_entry = draft.weight < 0;
     table_row[row] = spells.rows[spell];
-    path[row] = static_cast<uint32_t>(count());
+    path[row] = static_cast<uint32_t>(&draft - drafts.data());
     subject[row] = draft.subject;
     stratum[row] = draft.stratum;
-    end[row] = is_entry ? draft.end : outcomes.time.values()[table_row[row]];
+    end[row] = row == path[row] ? draft.end : outcomes.time.values()[table_row[row]];
     length[row] = end[row] - (outcomes.entry ? outcomes.entry->values()[table_row[row]] : 0);
     const auto taken = static_cast<std::size_t>(std::ranges::upper_bound(own.risk.time, end[row]) -
                                                 own.risk.time.begin());
@@ -159,18 +165,18 @@ Paths::Paths(const Sample& sample, std::optional<std::size_t> stratum_input, boo
     if (!is_entry && spell == spells.subjects[draft.subject].begin) first_row[draft.subject] = row;
     if (!is_entry && spell + 1 == spells.subjects[draft.subject].end) last_row[draft.subject] = row;
   };
-  auto next_free = static_cast<uint32_t>(drafts.size());
-  for (const Draft& draft : drafts) {
-    uint32_t before = kNoRow;
-    for (std::size_t spell = draft.rows.begin; spell < draft.rows.end; ++spell) {
-      const uint32_t row =
-          spell + 1 == draft.rows.end ? static_cast<uint32_t>(count()) : next_free++;
-      set_row(draft, spell, row);
-      earlier[row] = std::exchange(before, row);
+  job.for_ranges(drafts.size(), 1U << 14U, [&](Range own) {
+    for (std::size_t p = own.begin; p < own.end; ++p) {
+      uint32_t before = kNoRow;
+      uint32_t next_free = first_earlier_row[p];
+      for (std::size_t spell = drafts[p].rows.begin; spell < drafts[p].rows.end; ++spell) {
+        const uint32_t row =
+            spell + 1 == drafts[p].rows.end ? static_cast<uint32_t>(p) : next_free++;
+        set_row(drafts[p], spell, row);
+        earlier[row] = std::exchange(before, row);
+      }
     }
-    weight.push_back(draft.weight);
-    event.push_back(draft.event);
-  }
+  });
 }
 
 void Paths::extend_tails(double power) {

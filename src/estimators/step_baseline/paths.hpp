@@ -22,6 +22,8 @@ struct Stratum {
 struct Paths {
   static constexpr uint32_t kNoRow = UINT32_MAX;
 
+  Paths() = default;
+
   /// With `zero_tail`, a path that outlasts its stratum's last event is known to be cured.
   /// `stratum_input` is the position among the sample's inputs of the stratum, if there is one.
   Paths(const Sample& sample, std::optional<std::size_t> stratum_input, bool zero_tail, Job& job);

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "design/thinning.hpp"
 #include "estimators/step_baseline/spell_likelihood.hpp"
 #include "estimators/step_baseline/start.hpp"
+#include "estimators/step_baseline/thinned_paths.hpp"
 #include "nonparametric/follow_up.hpp"
 
 namespace plateau {
@@ -30,8 +32,7 @@ SpellEngine::SpellEngine(StepRequest its_request, Sample its_sample, Job& job)
   if (has_cure && paths_.first_row.size() < sample().rows.size())
     pooling = [&](std::span<double> values) { paths_.pool(request().incidence_row, values); };
   const DesignMatrix& all = all_columns_.emplace(edit_sample(), paths_.table_row, job, pooling);
-  design_ = std::make_unique<DesignMatrix>(
-      all, std::vector(all.predictors().begin(), all.predictors().begin() + (has_cure ? 2 : 1)));
+  design_ = std::make_unique<DesignMatrix>(all, without_strata(all));
 
   subject_weights_.assign(all.row_count(), 0.0);
   for (const uint32_t row : paths_.last_row)
@@ -58,6 +59,10 @@ SpellEngine::SpellEngine(StepRequest its_request, Sample its_sample, Job& job)
   }
   complete(paths_.pooled, std::ranges::max(paths_.end),
            !has_cure || paths_.follow_up_warnings.empty());
+}
+
+std::vector<PredictorColumns> SpellEngine::without_strata(const DesignMatrix& all) const {
+  return {all.predictors().begin(), all.predictors().begin() + (request().form.has_cure() ? 2 : 1)};
 }
 
 // Whole weights count patients. Others leave a part for each tied row.
@@ -136,6 +141,34 @@ FitPoint SpellEngine::start_from_plateau(double plateau) const {
           ? std::min(1.0, (plateau + 1e-3) / (paths_.pooled.steady_plateau() + 1e-3))
           : 0;
   return {blank_coefficients(request().form, outline().encoding, plateau), uncured_hazards(share)};
+}
+
+// A jump is its events over a risk sum, and the two samples have nearly the same risk sums.
+std::optional<FitPoint> SpellEngine::close_start(const Unpenalised& steering, Job& job) const {
+  const std::optional<std::size_t> stride =
+      thinning_stride(paths_.last_row.size(), design_->coefficient_count());
+  if (!stride) return std::nullopt;
+  const ThinnedPaths few = thin_paths(paths_, *stride);
+  const DesignMatrix columns(*all_columns_, few.rows, Buffer<double>(few.rows.size(), 1.0), job);
+  const DesignMatrix design(columns, without_strata(columns));
+  std::vector<std::size_t> tie_parts;
+  FitPoint start = blank_start();
+  FitPoint rough{start.coefficients};
+  for (const uint32_t k : few.whole_step) {
+    rough.jumps.push_back(start.jumps[k] / paths_.step_events[k] *
+                          few.paths.step_events[rough.jumps.size()]);
+    if (request().efron) tie_parts.push_back(tie_parts_[k]);
+  }
+  SpellLikelihood likelihood(request().form, few.paths, tie_parts, design, steering, job);
+  if (!climb_roughly(likelihood, std::move(rough), steering, job)) return std::nullopt;
+
+  start.coefficients = likelihood.point().coefficients;
+  for (std::size_t k = 0; k < start.jumps.size(); ++k) {
+    const uint32_t near = few.next_step[k];
+    start.jumps[k] =
+        paths_.step_events[k] * likelihood.point().jumps[near] / few.paths.step_events[near];
+  }
+  return start;
 }
 
 std::vector<StepBaseline> SpellEngine::blank_baselines() const {

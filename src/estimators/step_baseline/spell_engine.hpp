@@ -22,9 +22,11 @@ class SpellEngine final : public StepEngine {
                                                  const Steering& steering, bool keep_scores,
                                                  Job& job) const override;
   FitPoint start_from_plateau(double plateau) const override;
+  std::optional<FitPoint> close_start(const Unpenalised& steering, Job& job) const override;
   std::vector<StepBaseline> blank_baselines() const override;
   void describe(const Peak& peak, Model& model, Job& job) const override;
 
+  std::vector<PredictorColumns> without_strata(const DesignMatrix& all) const;
   void count_tie_parts();
   Buffer<double> uncured_hazards(double share_of_plateau) const;
   double weibull_shape() const;

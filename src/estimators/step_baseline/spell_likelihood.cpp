@@ -4,6 +4,8 @@
 #include <atomic>
 #include <numeric>
 
+#include "numerics/chunked_sum.hpp"
+
 namespace plateau {
 
 SpellLikelihood::SpellLikelihood(const StepForm& form, const Paths& paths,
@@ -26,7 +28,7 @@ SpellLikelihood::SpellLikelihood(const StepForm& form, const Paths& paths,
       scores_(design.predictors().size(), Buffer<double>(design.row_count(), 0.0)),
       targets_(paths.step_count() + 1, design.coefficient_count() + 1),
       solutions_(targets_),
-      residuals_(targets_) {}
+      residuals_(design.row_count() > paths.count() ? targets_ : Matrix()) {}
 
 bool SpellLikelihood::move_jumps(const JumpMove& move, Buffer<double>& jumps) {
   design_->kernels().scale_by_exp(move.jumps, move.log_steps, move.fraction, move.limit,
@@ -44,19 +46,22 @@ bool SpellLikelihood::move_jumps(const JumpMove& move, Buffer<double>& jumps) {
 double SpellLikelihood::find_hazards(std::span<const double> coefficients) {
   constexpr double kLargestLogRatio = 250;
   const Paths& paths = *paths_;
-  double log_ratios = 0;
-  for_each_block({0, ratio_.size()}, [&](Range rows) {
-    BlockValues predictors;
-    design_->evaluate(latency(), rows, coefficients, predictors.data());
-    design_->kernels().scale_by_exp(kOnes.data(), predictors.data(), 1, kLargestLogRatio,
-                                    rows.size(), &ratio_[rows.begin]);
-    for (std::size_t row = rows.begin; row < std::min(rows.end, paths.exits.end); ++row)
-      log_ratios += paths.event[row] * paths.weight[row] *
-                    std::min(predictors[row - rows.begin], kLargestLogRatio);
-  });
+  NewtonSystem unused;
+  const double log_ratios =
+      sum_in_blocks({0, ratio_.size()}, unused, *job_, [&](Range rows, NewtonSystem&) {
+        BlockValues predictors;
+        design_->evaluate(latency(), rows, coefficients, predictors.data());
+        design_->kernels().scale_by_exp(kOnes.data(), predictors.data(), 1, kLargestLogRatio,
+                                        rows.size(), &ratio_[rows.begin]);
+        double sum = 0;
+        for (std::size_t row = rows.begin; row < std::min(rows.end, paths.exits.end); ++row)
+          sum += paths.event[row] * paths.weight[row] *
+                 std::min(predictors[row - rows.begin], kLargestLogRatio);
+        for (std::size_t row = rows.begin; row < rows.end; ++row)
+          block_.row_slope[row] = ratio_[row] * paths.stretch[row];
+        return sum;
+      });
   std::ranges::fill(hazard_, 0.0);
-  for (std::size_t row = 0; row < ratio_.size(); ++row)
-    block_.row_slope[row] = ratio_[row] * paths.stretch[row];
   for (std::size_t row = 0; row < ratio_.size(); ++row) {
     double exposure = paths.stretch[row] * cumulative_[paths.step[row]];
     if (const uint32_t before = paths.earlier[row]; before != Paths::kNoRow) {
@@ -72,21 +77,20 @@ double SpellLikelihood::add_paths(Range paths, double damping, std::span<const d
                                   NewtonSystem& system) {
   const StepKernels& kernels = PLATEAU_DISPATCH(choose_isa(job_->simd()), compiled_step_kernels)();
   const bool are_cured = paths.begin >= paths_->cured.begin;
-  double value = 0;
-  for_each_block(paths, [&](Range block) {
+  return sum_in_blocks(paths, system, *job_, [&](Range block, NewtonSystem& sum) {
     alignas(64) StepVariables variables;
     if (form_.has_cure()) design_->evaluate(0, block, coefficients, variables[kA].data());
     variables[kB].fill(0);
     std::copy_n(&hazard_[block.begin], block.size(), variables[kC].begin());
     alignas(64) StepDerivatives found;
-    value += (are_cured ? kernels.cured : kernels.at_risk)(
+    const double value = (are_cured ? kernels.cured : kernels.at_risk)(
         {form_, damping, block.size(), &paths_->event[block.begin], &paths_->weight[block.begin],
          &variables},
         found);
     if (form_.has_cure()) {
-      design_->add_gradient(0, block, found.score[kA].data(), system.gradient);
+      design_->add_gradient(0, block, found.score[kA].data(), sum.gradient);
       design_->add_information(0, 0, block, found.information[pair_index(kA, kA)].data(),
-                               system.information);
+                               sum.information);
       std::copy_n(found.score[kA].begin(), block.size(), &scores_[0][block.begin]);
     }
     for (std::size_t i = 0; i < block.size() && !are_cured; ++i) {
@@ -94,8 +98,8 @@ double SpellLikelihood::add_paths(Range paths, double damping, std::span<const d
       mixed_[block.begin + i] = found.information[pair_index(kC, kA)][i];
       block_.path_information[block.begin + i] = found.information[pair_index(kC, kC)][i];
     }
+    return value;
   });
-  return value;
 }
 
 double SpellLikelihood::add_jumps(std::span<const double> jumps) {
@@ -137,7 +141,7 @@ double SpellLikelihood::add_jumps(std::span<const double> jumps) {
 void SpellLikelihood::add_rows(NewtonSystem& system) {
   const Paths& paths = *paths_;
   Buffer<double>& scores = scores_[latency()];
-  for_each_block({0, ratio_.size()}, [&](Range rows) {
+  sum_in_blocks({0, ratio_.size()}, system, *job_, [&](Range rows, NewtonSystem& sum) {
     BlockValues expected;
     for (std::size_t row = rows.begin; row < rows.end; ++row) {
       const double events = row < paths.exits.end ? paths.event[row] * paths.weight[row] : 0;
@@ -147,8 +151,9 @@ void SpellLikelihood::add_rows(NewtonSystem& system) {
       expected[row - rows.begin] = risk_[paths.path[row]] * row_hazard_[row] - spared;
       scores[row] = events - expected[row - rows.begin];
     }
-    design_->add_gradient(latency(), rows, &scores[rows.begin], system.gradient);
-    design_->add_information(latency(), latency(), rows, expected.data(), system.information);
+    design_->add_gradient(latency(), rows, &scores[rows.begin], sum.gradient);
+    design_->add_information(latency(), latency(), rows, expected.data(), sum.information);
+    return 0.0;
   });
 }
 
@@ -169,7 +174,7 @@ double SpellLikelihood::evaluate(const FitPoint& trial, double damping, NewtonSy
 /// Sets the information with L of a bundle of the incidence's columns.
 void SpellLikelihood::couple_incidence(std::size_t first) {
   const BundledColumns values(design_->predictors()[0].columns, first);
-  std::vector<Bundle> target(cumulative_.size());
+  Buffer<Bundle> target(cumulative_.size());
   for (std::size_t row = 0; row < ratio_.size(); ++row) {
     const uint32_t path = paths_->path[row];
     target[paths_->step[row]] += values[path] * (block_.row_slope[row] * mixed_[path]);
@@ -183,8 +188,8 @@ void SpellLikelihood::couple_latency(std::size_t first, Matrix& by_path, Matrix&
   const Paths& paths = *paths_;
   const PredictorColumns& part = design_->predictors()[latency()];
   const BundledColumns values(part.columns, first);
-  std::vector<Bundle> slopes(paths.count());
-  std::vector<Bundle> target(cumulative_.size());
+  Buffer<Bundle> slopes(paths.count());
+  Buffer<Bundle> target(cumulative_.size());
   for (std::size_t row = 0; row < ratio_.size(); ++row)
     slopes[paths.path[row]] += values[row] * row_hazard_[row];
   for (std::size_t row = 0; row < ratio_.size(); ++row) {
@@ -196,7 +201,7 @@ void SpellLikelihood::couple_latency(std::size_t first, Matrix& by_path, Matrix&
     if (const uint32_t before = paths.earlier[row]; before != Paths::kNoRow)
       target[paths.step[before]] += own * -paths.stretch[before];
   }
-  std::vector<Bundle> tied(by_tie.rows());
+  Buffer<Bundle> tied(by_tie.rows());
   for (std::size_t path = 0; path < paths.exits.end && !tied.empty(); ++path)
     tied[paths.step[path]] +=
         values[path] * (paths.event[path] * paths.weight[path] * ratio_[path]);
@@ -231,20 +236,23 @@ void SpellLikelihood::couple(NewtonSystem& system) {
 
   const BlockKernels& kernels = design_->kernels();
   const std::vector<const double*> slopes = columns_of(by_path);
-  for_each_block(
-      {0, form_.has_cure() && !slopes.empty() ? paths_->entries.end : 0}, [&](Range rows) {
-        kernels.add_cross({slopes, rows}, &mixed_[rows.begin], design_->predictors()[0].block(rows),
-                          {&system.information, first, 0});
-        kernels.add_cross({slopes, rows}, &block_.path_information[rows.begin], {slopes, rows},
-                          {&system.information, first, first});
-      });
+  sum_in_blocks({0, form_.has_cure() && !slopes.empty() ? paths_->entries.end : 0}, system, *job_,
+                [&](Range rows, NewtonSystem& sum) {
+                  kernels.add_cross({slopes, rows}, &mixed_[rows.begin],
+                                    design_->predictors()[0].block(rows),
+                                    {&sum.information, first, 0});
+                  kernels.add_cross({slopes, rows}, &block_.path_information[rows.begin],
+                                    {slopes, rows}, {&sum.information, first, first});
+                  return 0.0;
+                });
   const std::vector<const double*> tied = columns_of(by_tie);
-  for_each_block({0, ties_.size()}, [&](Range steps) {
+  sum_in_blocks({0, ties_.size()}, system, *job_, [&](Range steps, NewtonSystem& sum) {
     BlockValues weights;
     for (std::size_t k = steps.begin; k < steps.end; ++k)
       weights[k - steps.begin] = -ties_[k].ratios_ratios;
     kernels.add_cross({tied, steps}, weights.data(), {tied, steps},
-                      {&system.information, first, first});
+                      {&sum.information, first, first});
+    return 0.0;
   });
 }
 
@@ -260,22 +268,30 @@ std::optional<double> SpellLikelihood::eliminate(std::span<const double> /*jumps
   job_->for_each_of(bundle_count(size + 1), ratio_.size() * size / 4, [&](std::size_t bundle) {
     const std::size_t first = bundle * Bundle::kWidth;
     const BundledColumns targets(columns[0], first);
-    std::vector<Bundle> solutions = BundledColumns(columns[1], first).read(targets_.rows());
-    std::vector<Bundle> residuals(targets_.rows());
-    if (!block_.solve(targets.read(targets_.rows()), solutions, residuals)) definite = false;
+    Buffer<Bundle> solutions;
+    if (block_.is_tridiagonal()) {
+      solutions = targets.read(targets_.rows());
+      block_.precondition(solutions, solutions);
+    } else {
+      solutions = BundledColumns(columns[1], first).read(targets_.rows());
+      Buffer<Bundle> residuals(targets_.rows());
+      if (!block_.solve(targets.read(targets_.rows()), solutions, residuals)) definite = false;
+      targets.write(residuals, residuals_, first);
+    }
     targets.write(solutions, solutions_, first);
-    targets.write(residuals, residuals_, first);
   });
   if (!definite) {
     std::ranges::fill(solutions_.values(), 0.0);
     return std::nullopt;
   }
-  Matrix taken(size + 1, size + 1);
-  for_each_block({0, paths_->step_count()}, [&](Range steps) {
-    for (std::size_t left = 0; left < 2; ++left)
+  NewtonSystem products(size + 1);
+  sum_in_blocks({0, paths_->step_count()}, products, *job_, [&](Range steps, NewtonSystem& sum) {
+    for (std::size_t left = 0; left < (block_.is_tridiagonal() ? 1 : 2); ++left)
       design_->kernels().add_cross({columns[left], steps}, kOnes.data(), {columns[left + 1], steps},
-                                   {&taken, 0, 0});
+                                   {&sum.information, 0, 0});
+    return 0.0;
   });
+  const Matrix& taken = products.information;
   for (std::size_t j = 0; j < size; ++j) {
     add_scaled(system.information.column(j).subspan(j), -1, taken.column(j).subspan(j, size - j));
     system.gradient[j] -= taken(size, j);

@@ -68,6 +68,17 @@ FitPoint start_from_kaplan_meier(const StepForm& form, const RiskTable& risk,
   return {blank_coefficients(form, encoding, plateau), std::move(jumps)};
 }
 
+bool climb_roughly(BaselineLikelihood& likelihood, FitPoint start, const Unpenalised& steering,
+                   Job& job) {
+  likelihood.start_from(std::move(start));
+  return maximise(likelihood,
+                  {.max_iterations = 20,
+                   .total_weight = steering.metric().total_weight(),
+                   .precision = Precision::rough},
+                  job)
+      .converged;
+}
+
 std::optional<FitPoint> start_from_thinned_fit(const StepForm& form, const DesignMatrix& design,
                                                const OrderedOutcomes& rows, const RiskTable& risk,
                                                const Encoding& encoding,
@@ -79,13 +90,10 @@ std::optional<FitPoint> start_from_thinned_fit(const StepForm& form, const Desig
   Buffer<double> events = gather(rows.event, kept->rows, job);
   const RiskTable steps = make_risk_table({times, events, few.weights()});
   StepLikelihood likelihood(StepData(form, few, events, steps, job), steering, false, job);
-  likelihood.start_from(start_from_kaplan_meier(form, steps, encoding, steps.steady_plateau()));
-  const NewtonResult result = maximise(likelihood,
-                                       {.max_iterations = 20,
-                                        .total_weight = steering.metric().total_weight(),
-                                        .precision = Precision::rough},
-                                       job);
-  if (!result.converged) return std::nullopt;
+  if (!climb_roughly(likelihood,
+                     start_from_kaplan_meier(form, steps, encoding, steps.steady_plateau()),
+                     steering, job))
+    return std::nullopt;
 
   // A jump is its events over a risk sum, and the risk sum changes slowly: borrow the thinned one.
   const FitPoint& found = likelihood.point();

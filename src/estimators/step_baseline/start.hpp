@@ -19,4 +19,8 @@ std::optional<FitPoint> start_from_thinned_fit(const StepForm& form, const Desig
                                                const Encoding& encoding,
                                                const Unpenalised& steering, Job& job);
 
+/// Climbs the likelihood of a thinned sample far enough to serve as a start. False if it fails to.
+bool climb_roughly(BaselineLikelihood& likelihood, FitPoint start, const Unpenalised& steering,
+                   Job& job);
+
 }  // namespace plateau

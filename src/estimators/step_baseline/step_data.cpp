@@ -27,7 +27,7 @@ StepData::StepData(const StepForm& model_form, const DesignMatrix& rows_design,
 
   // Mark where each step starts, then count the marks: a loop per step would mispredict.
   step_of_row.resize(tail);
-  job.for_each(step_chunks, [&](std::size_t index) {
+  job.for_each_of(step_chunks, tail, [&](std::size_t index) {
     const auto& [rows, own_steps] = chunks[index];
     std::fill_n(&step_of_row[rows.begin], rows.size(), 0U);
     for (std::size_t k = own_steps.begin + 1; k < own_steps.end; ++k) step_of_row[first_row(k)] = 1;

@@ -31,6 +31,7 @@ struct StepData {
   Buffer<uint32_t> step_of_row;
 
   std::size_t step_count() const { return risk->size(); }
+  std::size_t cells() const { return event.size() * (design->coefficient_count() + 4); }
 };
 
 }  // namespace plateau
