@@ -1,5 +1,6 @@
 #include "estimators/rivals.hpp"
 
+#include <array>
 #include <cmath>
 
 namespace plateau {
@@ -7,12 +8,15 @@ namespace {
 
 constexpr std::size_t kEventsToTrust = 50;
 constexpr std::size_t kEventsToTrustWithoutPlateau = 100;
-constexpr std::size_t kMostSlopesToPush = 12;
+constexpr std::size_t kMostColumnsToPush = 14;
 constexpr std::size_t kMostRowsToClimbAgain = 2'000;
 
-/// For one standard deviation of a column.
-constexpr double kIncidencePush = 5;
-constexpr double kLatencyPush = 1;
+struct Push {
+  std::size_t part;
+  double size;              ///< for one standard deviation of a column
+  double share_of_plateau;  ///< the guess at the cure fraction
+};
+constexpr std::array kPushes{Push{0, 5, 0.1}, Push{1, 1, 0.1}};
 
 }  // namespace
 
@@ -23,22 +27,21 @@ std::vector<RivalStart> rival_starts(const Model& outline, const Sample& sample,
       sample.events >= (well_followed ? kEventsToTrust : kEventsToTrustWithoutPlateau))
     return {};
   const Matrix gram = design.gram();
-  const double low_cure = plateau / 10 + 0.01;
-  std::vector<RivalStart> starts{{low_cure, std::vector<double>(gram.rows())}};
-  for (std::size_t part = 0; part < 2; ++part) {
-    std::size_t j = outline.encoding.first_coefficient(part);
-    for (const DesignColumn& column : outline.encoding.designs[part].columns) {
-      const double push =
-          (part == 0 ? kIncidencePush : kLatencyPush) / std::sqrt(gram(j, j) / sample.total_weight);
+  std::vector<RivalStart> starts{{plateau / 10 + 0.01, {}}};
+  const Encoding& encoding = outline.encoding;
+  if (encoding.designs[0].columns.size() + encoding.designs[1].columns.size() > kMostColumnsToPush)
+    return starts;
+  for (const auto& [part, size, share_of_plateau] : kPushes) {
+    std::size_t j = encoding.first_coefficient(part);
+    for (const DesignColumn& column : encoding.designs[part].columns) {
       for (const double sign : {-1.0, 1.0}) {
         if (column.is_intercept()) break;
-        starts.push_back({low_cure, std::vector<double>(gram.rows())});
-        starts.back().slopes[j] = sign * push;
+        starts.push_back({plateau * share_of_plateau + 0.01, std::vector<double>(gram.rows())});
+        starts.back().slopes[j] = sign * size / std::sqrt(gram(j, j) / sample.total_weight);
       }
       ++j;
     }
   }
-  if (starts.size() > 1 + 2 * kMostSlopesToPush) starts.resize(1);
   return starts;
 }
 

@@ -312,3 +312,13 @@ TEST_CASE("impossible outcomes are refused by row") {
   CHECK_REFUSED(fit(awkward("00"), settings + Settings{{"cluster", "arm"}}), "2 clusters");
   CHECK_REFUSED(fit(awkward("13"), {{"latency_model", "spline"}, {"df", "9"}}), "too few distinct");
 }
+
+TEST_CASE("a spline through few events cannot gain by falling between them") {
+  const Table data = Table::read_csv(source_path("tests/data/five_events.csv"));
+  const Model model = fit(data, both_parts("arm") + Settings{{"latency_model", "spline"}});
+  const Numbers densities =
+      predict(model, table_of({{"arm", {0}}}),
+              {{"quantity", "density"}, {"times", "0.011042, 0.023689, 0.047278, 0.355822"}})
+          .numbers("estimate");
+  CHECK_GT(std::ranges::min(densities), 1e-3);
+}

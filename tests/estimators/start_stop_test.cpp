@@ -277,3 +277,26 @@ TEST_CASE("faulty start-stop rows name the subject") {
   CHECK_REFUSED(predict(with("w", 0, 1), table_of(sound), {{"quantity", "posterior_uncured"}}),
                 "start-stop");
 }
+
+TEST_CASE("starting from a thinned sample saves steps and changes nothing") {
+  Columns data = Truth{}.simulate(9'000, 6);
+  Draws draws(6);
+  for (double& time : data["time"]) {
+    time = std::ceil(time * 500) / 500;
+    data["site"].push_back(std::floor(3 * draws.uniform()));
+    data["late"].push_back(draws.uniform() < 0.3 ? time * draws.uniform() : 0);
+  }
+  const Table whole = table_of(data);
+  const Table split = table_of(split_at(data, {0.5}));
+  for (const Settings& more : std::vector<Settings>{{{"strata", "site"}, {"ties", "efron"}},
+                                                    {{"entry", "late"}, {"tail", "weibull"}},
+                                                    kStartStop}) {
+    const Table& rows = more.contains("id") ? split : whole;
+    const Model quick = fit(rows, both_parts("arm + age") + more);
+    const Model plain =
+        fit(rows, both_parts("arm + age") + more + Settings{{"start", "latency:arm = 0"}});
+    CHECK_CLOSE(estimates(quick), estimates(plain), 1e-7);
+    CHECK_CLOSE(errors(quick), errors(plain), 1e-6);
+    CHECK_LT(statistic(quick, "iterations"), statistic(plain, "iterations"));
+  }
+}

@@ -121,3 +121,24 @@ TEST_CASE("the scorer gives the batch's numbers, outlives its model, and allocat
     CHECK_CLOSE(scores.upper, batch.numbers("upper"), 0);
   }
 }
+
+TEST_CASE("with thousands of steps, a restricted mean is still the area under them") {
+  const Model model = fit(table_of(Truth{}.simulate(8'000, 3)), both_parts("arm + age"));
+  const Numbers steps = model.table("baseline").numbers("time");
+  plateau::Options at_steps{{"intervals", "false"}};
+  at_steps.set_numbers("times", steps);
+  for (const double age : {-6.0, 0.0, 9.0}) {
+    const Table patient = table_of({{"arm", {1}}, {"age", {age}}});
+    const Numbers survival = model.predict(patient, at_steps).numbers("estimate");
+    for (const double horizon : {0.1, 2.0}) {
+      double area = steps[0];
+      for (std::size_t k = 0; steps[k] < horizon; ++k)
+        area += survival[k] * (std::min(horizon, steps[k + 1]) - steps[k]);
+      CHECK_CLOSE(
+          predict(model, patient, {{"quantity", "rmst"}, {"times", std::to_string(horizon)}})
+                  .numbers("estimate")[0] /
+              area,
+          1, 1e-8);
+    }
+  }
+}

@@ -38,6 +38,25 @@ std::vector<Kind> model_kinds() {
   return kinds;
 }
 
+/// With those whose intervals are checked elsewhere, or that have none.
+std::vector<Kind> all_kinds() {
+  std::vector<Kind> kinds = model_kinds();
+  for (Kind kind : std::vector<Kind>{
+           {"Cox mixture, Efron", {{"ties", "efron"}}},
+           {"Cox mixture, exponential tail", {{"tail", "exponential"}}},
+           {"`gamma_frailty`, no cure",
+            {{"latency_model", "gamma_frailty"}, {"structure", "none"}}},
+           {"Cox mixture, lasso path", {{"penalty", "lasso"}, {"incidence", "arm + x"}}},
+           {"`two_step`", {{"method", "two_step"}}},
+           {"`aft_rank`", {{"latency_model", "aft_rank"}}},
+           {"`kernel`", {{"incidence_model", "kernel"}, {"incidence", "x"}, {"latency", "1"}}},
+           {"Learnt `spline`", {{"incidence_model", "spline"}, {"incidence", "arm + x"}}}}) {
+    kind.settings.insert({{"latency_model", "cox"}, {"structure", "mixture"}});
+    kinds.push_back(std::move(kind));
+  }
+  return kinds;
+}
+
 /// Runs `row` for each kind, side by side, and prints the results in order.
 template <class Row>
 void print_rows(const std::vector<Kind>& kinds, Row row) {
@@ -50,7 +69,7 @@ void print_rows(const std::vector<Kind>& kinds, Row row) {
 }
 
 int count_outcomes(std::size_t count) {
-  const std::vector<Kind> kinds = model_kinds();
+  const std::vector<Kind> kinds = all_kinds();
   std::array<std::atomic<int>, 6> totals{};
   std::cout << "| Model | Verified optimum | True boundary | Truly refused | Not converged | Lower "
                "peak | Wrong |\n|---|---|---|---|---|---|---|\n";

@@ -25,6 +25,13 @@ double statistic(const Model& model, const std::string& name) {
   return model.table("statistics").numbers(name)[0];
 }
 
+/// What the fit maximised.
+double height(const Model& model) {
+  const bool is_efron =
+      std::ranges::count(model.table("statistics").column_names(), "efron_loglik") > 0;
+  return statistic(model, is_efron ? "efron_loglik" : "loglik");
+}
+
 bool warns(const Model& model, const std::string& code) {
   return std::ranges::count(model.table("warnings").texts("code"), code) > 0;
 }
@@ -157,6 +164,19 @@ std::size_t distinct_event_times(const RandomTrial& trial) {
   return times.size();
 }
 
+bool is_true_refusal(const std::string& message, const RandomTrial& trial) {
+  const auto says = [&](const char* phrase) { return message.find(phrase) != std::string::npos; };
+  const std::size_t times = distinct_event_times(trial);
+  const double events = std::reduce(trial.event.begin(), trial.event.end());
+  const double treated_events = plateau::dot(trial.event, trial.arm);
+  if (times == 0) return says("event");
+  if (says("at least 20 and 10")) return events < 20 || std::ranges::count(trial.event, 0.0) < 10;
+  if (says("Among the patients with the event"))
+    return events < 3 || treated_events == 0 || treated_events == events;
+  if (says("give the event times exactly")) return times <= 3;
+  return says("too few distinct") || (times == 1 && says("two distinct"));
+}
+
 class Inquest {
  public:
   Inquest(const RandomTrial& trial, Settings settings)
@@ -179,11 +199,9 @@ class Inquest {
         return {Verdict::wrong, std::move(fault)};
     }
     const Model wild = Model::fit(trial_->wild_table(), options_of(settings_));
-    const double shift =
-        is_smooth() ? statistic(model_, "events") * std::log(trial_->time_unit) : 0;
-    const double gap = std::abs(statistic(wild, "loglik") + shift - statistic(model_, "loglik"));
-    if (gap > kSameHeight && !is_boundary() && !is_boundary(wild))
-      return {Verdict::wrong, concat("other units move the log-likelihood by ", gap)};
+    if (const double gap = change_with_units(wild);
+        gap > kSameHeight && !is_boundary() && !is_boundary(wild))
+      return {Verdict::wrong, concat("other units move the fit by ", gap)};
     return compare_restarts(seed);
   }
 
@@ -192,10 +210,25 @@ class Inquest {
     return warns(model, "not_identified") || warns(model, "at_bound");
   }
   bool is_boundary() const { return is_boundary(model_); }
-  bool is_plain() const { return !settings_.contains("penalty") && !settings_.contains("method"); }
+  bool is_plain() const {
+    return !settings_.contains("penalty") && !settings_.contains("method") &&
+           !settings_.contains("incidence_model") && settings_.at("latency_model") != "aft_rank";
+  }
   bool is_smooth() const {
-    return std::ranges::count(std::array{"cox", "proportional_odds", "gamma_frailty"},
+    return std::ranges::count(std::array{"cox", "proportional_odds", "gamma_frailty", "aft_rank"},
                               settings_.at("latency_model")) == 0;
+  }
+
+  /// In the log-likelihood or, without one, in any patient's cure probability.
+  double change_with_units(const Model& wild) const {
+    if (!std::isnan(height(model_))) {
+      const double shift =
+          is_smooth() ? statistic(model_, "events") * std::log(trial_->time_unit) : 0;
+      return std::abs(height(wild) + shift - height(model_));
+    }
+    Values gaps = model_.predict(trial_->table()).numbers("estimate");
+    plateau::add_scaled(gaps, -1, wild.predict(trial_->wild_table()).numbers("estimate"));
+    return std::max(std::ranges::max(gaps), -std::ranges::min(gaps));
   }
 
   std::string fault_in_curves() const {
@@ -210,8 +243,9 @@ class Inquest {
   }
 
   std::string fault_in_derivatives() const {
-    const bool is_cox =
-        settings_.at("latency_model") == "cox" && settings_.at("structure") != "nonmixture";
+    const bool is_cox = settings_.at("latency_model") == "cox" &&
+                        settings_.at("structure") != "nonmixture" && !settings_.contains("ties") &&
+                        !settings_.contains("tail");
     if (!is_plain() || (!is_smooth() && !is_cox)) return "";
     const Local local =
         is_cox ? CoxLikelihood(model_, *trial_).local() : parametric_local(model_, *trial_);
@@ -236,12 +270,12 @@ class Inquest {
   Finding compare_restarts(uint64_t seed) const {
     testing::Draws draws(~seed);
     const bool foresaw = warns(model_, "higher_at_infinity");
-    const double height = statistic(model_, "loglik");
+
     bool confirmed = false;
     for (int k = 0;
          is_plain() && (k < kRestarts || (foresaw && !confirmed && k < kRestartsToConfirm)); ++k) {
       const Model other = restart(draws, k < kRestarts ? 1 : 1 + k % 8);
-      const double gain = statistic(other, "loglik") - height;
+      const double gain = height(other) - height(model_);
       const bool diverged = is_boundary(other) || statistic(other, "converged") == 0;
       confirmed |= diverged && gain > 0;
       if (k < kRestarts && gain > kSameHeight && !(diverged && (foresaw || is_boundary())))
@@ -277,20 +311,14 @@ class Inquest {
 
 Finding judge(const RandomTrial& trial, const Settings& model, uint64_t seed) {
   Settings settings = model;
-  settings["latency"] = trial.formula;
-  if (model.at("structure") != "none") settings["incidence"] = trial.formula;
+  settings.emplace("latency", trial.formula);
+  if (model.at("structure") != "none") settings.emplace("incidence", trial.formula);
   if (model.at("structure") == "nonmixture" && model.at("latency_model") == "cox")
     settings["latency"] = "1";
   try {
     return Inquest(trial, settings).conclude(seed);
   } catch (const plateau::Error& error) {
-    const std::string message = error.what();
-    const auto says = [&](const char* phrase) { return message.find(phrase) != std::string::npos; };
-    const bool is_true = distinct_event_times(trial) == 0
-                             ? says("event")
-                             : says("too few distinct") ||
-                                   (distinct_event_times(trial) == 1 && says("two distinct"));
-    return {is_true ? Verdict::refused : Verdict::wrong, message};
+    return {is_true_refusal(error.what(), trial) ? Verdict::refused : Verdict::wrong, error.what()};
   }
 }
 

@@ -10,11 +10,14 @@ namespace plateau {
 
 namespace {
 
-bool has_many_times(std::span<const double> times) {
-  constexpr std::size_t kMany = 60;
+bool has_many_events(const ParametricOutcomes& outcomes, Knots knots) {
+  constexpr std::size_t kTimesPerKnot = 12;
   std::set<double> distinct;
-  return std::ranges::any_of(
-      times, [&](double time) { return distinct.insert(time).second && distinct.size() > kMany; });
+  for (std::size_t i = 0; i < outcomes.time.size(); ++i) {
+    if (outcomes.event[i] != 0) distinct.insert(outcomes.time[i]);
+    if (distinct.size() > kTimesPerKnot * knots.size()) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -22,13 +25,13 @@ bool has_many_times(std::span<const double> times) {
 ParametricLikelihood::ParametricLikelihood(const ParametricForm& form, const DesignMatrix& design,
                                            const ParametricOutcomes& outcomes, Job& job)
     : form_(form), design_(&design), outcomes_(&outcomes), job_(&job) {
-  // One shared spline is held up by everyone's times, unless they are few. With covariates, each
+  // One shared spline is held up by the events' times, unless they are few. With covariates, each
   // row has its own.
   const auto terms = std::span(design.predictors()).subspan(form.has_cure() ? 2 : 1);
   const bool shared = std::ranges::all_of(
       terms, [](const PredictorColumns& term) { return term.columns.size() <= 1; });
-  if (!form.distribution->is_spline() || (shared && has_many_times(outcomes.time))) return;
   const Knots knots = form.distribution->knots();
+  if (!form.distribution->is_spline() || (shared && has_many_events(outcomes, knots))) return;
   for (std::size_t k = 1; k < knots.size(); ++k) {
     for (const double share : {0.0, 1.0 / 3, 2.0 / 3})
       guard_times_.push_back(std::exp(std::lerp(knots[k - 1], knots[k], share)));

@@ -98,7 +98,7 @@ class Search {
     const Encoding& encoding = climber_->encoding();
     const std::size_t first = likelihood.form().has_cure() ? 1 : 0;
     std::vector<double> coefficients = blank_values(likelihood.form(), encoding, start, cure);
-    if (!slopes.empty()) add_scaled(coefficients, 1, slopes);
+    add_scaled(coefficients, 1, slopes);
     if (!plan_->start.empty()) {
       assign_coefficients(encoding, plan_->start, coefficients);
       return climber_->climb(likelihood, std::move(coefficients), plan_->fixed);

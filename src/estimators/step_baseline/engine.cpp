@@ -114,10 +114,12 @@ NewtonResult StepEngine::challenge(NewtonResult best, BaselineLikelihood& likeli
       return unless_it_fails([&] { return maximise(*rival, limits, job); })
           .value_or(NewtonResult{kMissing});
     };
-    if (!passes(climb_with(hurried(settings(Precision::full))), best)) continue;
+    const NewtonResult glimpse = climb_with(hurried(settings(Precision::full)));
+    if (!passes(glimpse, best)) continue;
     const NewtonResult result = climb_with(settings(Precision::full));
     if (is_clear(result, *rival)) {
       best = try_starts({rival->point()}, best, likelihood, job);
+      best.iterations = glimpse.iterations + result.iterations;
     } else {
       at_infinity = std::max(at_infinity, result.value);
     }
