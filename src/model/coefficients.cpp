@@ -98,9 +98,7 @@ std::vector<std::string> coefficient_names(const Encoding& encoding) {
 std::vector<Coefficient> list_coefficients(const Model& model) {
   std::vector<double> gradient(model.coefficients.size());
   const std::vector<double> estimates = to_user_scale(model.encoding, model.coefficients);
-  const auto family = model.report.settings.find("latency_model");
-  const bool is_monotone =
-      family != model.report.settings.end() && family->second == "monotone_spline";
+  const bool is_monotone = model.latency && model.latency->has_positive_parameters();
   std::vector<Coefficient> result;
   for (const Design& design : model.encoding.designs) {
     for (const DesignColumn& column : design.columns) {

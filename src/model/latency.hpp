@@ -119,6 +119,9 @@ class Latency {
   /// Whether it is Cox's: one finite step baseline, which the predictor multiplies.
   virtual bool is_proportional() const { return false; }
 
+  /// Whether its own coefficients cannot be negative, as a monotone spline's cannot.
+  virtual bool has_positive_parameters() const { return false; }
+
   /// Whether saving it would write down patients' rows.
   virtual bool holds_patients() const { return false; }
 

@@ -14,6 +14,7 @@ class ParametricLatency final : public Latency {
   const Distribution& distribution() const { return distribution_; }
 
   bool is_stepped() const override { return false; }
+  bool has_positive_parameters() const override { return distribution_.is_monotone(); }
   std::string_view coefficient_scale() const override { return distribution_.latency_scale(); }
   std::span<const double> breaks() const override { return distribution_.knot_times(); }
   Moment moment(double time) const override;

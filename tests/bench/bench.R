@@ -20,7 +20,7 @@ standard <- function() {
 ten_million <- function() {
   paths <- sapply(c(1e6, 1e7), function(rows) write_data(simulate_design(rows), rows))
   for (name in names(HEADLINE)) {
-    found <- sapply(paths, function(path) timer("fit", path, HEADLINE[[name]], budget = 6))
+    found <- sapply(paths, function(path) timer("fit", path, HEADLINE[[name]], budget = 12))
     report(paste0(name, ", 1e+07 rows"), found[1, 2], found[1, 1], "1e+06 rows", 13)
     report("  working memory, in tables of 1e+06 rows", 10 * found[2, 2], found[2, 1], "1e+06 rows", 13, "table")
   }

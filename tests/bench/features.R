@@ -17,7 +17,7 @@ with_late_entry <- function(data) transform(data, start = ifelse(runif(time) < 0
 with_strata <- function(data) transform(data, site = sample(5, nrow(data), TRUE))
 with_background <- function(data) transform(data, rate = runif(time, 0, 0.02))
 in_clusters <- function(data) {
-  centre <- sample(max(30, nrow(data) / 100), nrow(data), TRUE)
+  centre <- sample(max(30, nrow(data) / 100, 3 * ncol(model.matrix(~., data))), nrow(data), TRUE)
   transform(data, centre = centre, time = time * exp(rnorm(max(centre), sd = 0.3))[centre])
 }
 # Each row as two, cut at a random time, with one covariate that changes there.
@@ -32,8 +32,8 @@ external_rates <- function() {
   paste0("external=", path)
 }
 
-# A fit has every covariate in both parts unless its options say otherwise, where ALL stands for
-# them. `asking` are the options of a task that uses the fitted model.
+# A fit has every covariate in both parts unless its options say otherwise. `asking` are the options
+# of a task that uses the fitted model. `most` spares 10^6 rows a method that would take minutes.
 feature <- function(..., task = "fit", asking = NULL, most = 1e6, change = identity) {
   list(fitting = c(...), task = task, asking = asking, most = most, change = change)
 }
@@ -56,8 +56,9 @@ FEATURES <- c(
        promotion = feature(promotion, "latency="), ph_ph = feature(promotion)),
   each_of("latency_model", c("proportional_odds", "gamma_frailty", "ph_po"), no_cure),
   each_of("latency_model", c("weibull", "lognormal", "loglogistic", "gompertz", "gamma", "gengamma", "genf", "gmw", "ewe",
-                             "piecewise", "spline", "latent_spline")),
-  list(nonmixture = feature("latency_model=weibull", "structure=nonmixture"),
+                             "piecewise", "spline")),
+  list(latent_spline = feature("latency_model=latent_spline", most = 1e4),
+       nonmixture = feature("latency_model=weibull", "structure=nonmixture"),
        relative = feature("latency_model=weibull", "expected_hazard=rate", change = with_background),
        intervals = feature("latency_model=weibull", "time_upper=upper", change = in_intervals),
        monotone_spline = feature("latency_model=monotone_spline", "time_upper=upper", change = in_intervals),
@@ -65,10 +66,11 @@ FEATURES <- c(
        compare = feature(task = "compare"),
        bootstrap = feature("bootstrap=100", most = 1e4),
        kernel = feature("incidence_model=kernel", "incidence=x1", "latency="),
-       external = feature(external_rates())),
-  each_of("latency_model", c("aft_rank", "aft_kernel"), most = 1e4),
-  each_of("method", c("presmoothing", "two_step"), most = 1e4),
-  each_of("penalty", c("firth", "lasso", "scad"), most = 1e4),
+       external = feature(external_rates(), most = 1e4),
+       aft_rank = feature("latency_model=aft_rank"), aft_kernel = feature("latency_model=aft_kernel", most = 1e4),
+       two_step = feature("method=two_step"), presmoothing = feature("method=presmoothing", most = 1e4),
+       firth = feature("penalty=firth")),
+  each_of("penalty", c("lasso", "scad"), most = 1e4),
   setNames(each_of("incidence_model", c("spline", "tree", "forest", "boosting", "svm", "network"), most = 1e4),
            paste0("learnt_", c("spline", "tree", "forest", "boosting", "svm", "network"))),
   each_of("latency_model", c("network", "disentangled"), "latency=", most = 1e4),

@@ -6,8 +6,10 @@ PATIENCE <- as.numeric(c(SETTINGS$patience, 60)[1])  # seconds, after which a ce
 BUDGET <- 0.1   # seconds for which a cell's task is repeated
 
 as_flags <- function(settings) {
-  settings <- settings[!duplicated(sub("=.*", "", settings), fromLast = TRUE) & !endsWith(settings, "=")]
-  c(rbind(paste0("--", chartr("_", "-", sub("=.*", "", settings))), sub("[^=]*=", "", settings)))[seq_len(2 * length(settings))]
+  names <- sub("=.*", "", settings)
+  values <- sub("[^=]*=", "", settings)
+  given <- !duplicated(names, fromLast = TRUE) & values != ""
+  c(rbind(sprintf("--%s", chartr("_", "-", names)), values)[, given])
 }
 
 # The whole process, with its start, its reading and its printing.
@@ -23,6 +25,7 @@ command_line_seconds <- function(task, path, fitting, asking) {
 
 # Seconds, NA where the feature does not apply, or Inf if it took too long.
 time_cell <- function(feature, interface, path, covariates) {
+  if (feature$task == "score") covariates <- covariates[1:10]  # the timers pass numbers only
   fitting <- if (feature$task != "read") c(in_both(paste(covariates, collapse = "+")), feature$fitting)
   tryCatch(if (interface == "CLI") command_line_seconds(feature$task, path, fitting, feature$asking) else
     timer(feature$task, path, fitting, "--", feature$asking, interface = interface, budget = BUDGET, patience = PATIENCE)[1],
@@ -64,6 +67,10 @@ rank_gaps <- function(cells) {
   print_worst("Slowest beside coxph.fit", cells, only(in_c & cells$rows > 300, cells$times_coxph))
   print_worst("Shapes, beside the standard design", cells, only(in_c & cells$shape != "standard", over("times_coxph", shape = "standard")))
   print_worst("Time for each row, beside that at 10^4 rows", cells, only(in_c & cells$rows == 1e6, over("seconds", rows = 1e4) / 100))
+  cat("\nThe median of each interface's times over C's\n")
+  print(tapply(over("seconds", interface = "C"), cells[c("rows", "interface")], median, na.rm = TRUE), digits = 3)
+  cat("\nThe median of each shape's multiples of coxph.fit over the standard design's\n")
+  print(tapply(over("times_coxph", shape = "standard"), cells[c("rows", "shape")], median, na.rm = TRUE), digits = 3)
   print_worst("Bindings, beside C", cells, only(!in_c & cells$interface != "CLI", over("seconds", interface = "C")))
   print_worst("The command line, beside C", cells, only(cells$interface == "CLI" & cells$rows == 1e6, over("seconds", interface = "C")))
 }

@@ -31,7 +31,7 @@ write_data <- function(data, name = "data") {
 
 median_seconds <- function(task) {
   seconds <- numeric()
-  while (length(seconds) < 3 || sum(seconds) < 1) {
+  while (sum(seconds) < 1 || (length(seconds) < 3 && sum(seconds) < 5)) {
     start <- Sys.time()
     task()
     seconds <- c(seconds, as.numeric(Sys.time() - start, units = "secs"))
