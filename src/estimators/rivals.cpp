@@ -6,8 +6,8 @@
 namespace plateau {
 namespace {
 
-constexpr std::size_t kEventsToTrust = 50;
-constexpr std::size_t kEventsToTrustWithoutPlateau = 100;
+constexpr double kEventsToTrust = 50;
+constexpr double kEventsToTrustWithoutPlateau = 100;
 constexpr std::size_t kMostColumnsToPush = 14;
 constexpr std::size_t kMostRowsToClimbAgain = 2'000;
 
@@ -23,8 +23,10 @@ constexpr std::array kPushes{Push{0, 5, 0.1}, Push{1, 1, 0.1}};
 std::vector<RivalStart> rival_starts(const Model& outline, const Sample& sample,
                                      const DesignMatrix& design, double plateau,
                                      bool well_followed) {
+  // Weights count patients, as a bootstrap's do, but heavy ones cannot make up for few rows.
+  const double events = std::min(sample.event_weight, 2 * static_cast<double>(sample.events));
   if (!outline.has_cure() || design.row_count() > kMostRowsToClimbAgain ||
-      sample.events >= (well_followed ? kEventsToTrust : kEventsToTrustWithoutPlateau))
+      events >= (well_followed ? kEventsToTrust : kEventsToTrustWithoutPlateau))
     return {};
   const Matrix gram = design.gram();
   std::vector<RivalStart> starts{{plateau / 10 + 0.01, {}}};
@@ -53,7 +55,7 @@ void warn_of_rival(double at_infinity, double peak, Warnings& warnings) {
                                     format_rounded(at_infinity - peak, 2),
                                     " above it as some coefficients diverge. So the data say less "
                                     "than the standard errors suggest. "
-                                    "Use fewer terms, or penalty firth.")});
+                                    "Use fewer terms or, if the model takes it, penalty firth.")});
 }
 
 }  // namespace plateau

@@ -21,14 +21,14 @@ Moment moment_below_node(const StepBaseline& steps, double time, double cumulati
   return {time, cumulative, static_cast<double>(steps.first_node + node) - short_by};
 }
 
-/// The last node of the cell of a quadrature rule that starts at `node`. Where nodes are many, a
-/// cell runs until L has grown by 3%, or by that share of `least`.
-std::size_t end_of_cell(const StepBaseline& steps, std::size_t node, double least) {
+/// The last node of the quadrature's cell that starts at `node`. Where nodes are many, a cell runs
+/// until L has grown by 3%, which suits any hazard ratio.
+std::size_t end_of_cell(const StepBaseline& steps, std::size_t node) {
   constexpr std::size_t kFewNodes = 512;
   const double from = cumulative_after(steps, steps.nodes[node]);
   ++node;
   while (steps.nodes.size() > kFewNodes && node + 1 < steps.nodes.size() &&
-         cumulative_after(steps, steps.nodes[node + 1]) < from + 0.03 * std::max(from, least))
+         cumulative_after(steps, steps.nodes[node + 1]) < 1.03 * from)
     ++node;
   return node;
 }
@@ -98,10 +98,8 @@ Moment StepBaseline::moment(double time) const {
 std::vector<WeightedMoment> StepBaseline::quadrature(double horizon) const {
   if (nodes.empty() || (tail == Beyond::power && horizon > times.back())) return {};
   std::vector<WeightedMoment> rule{{Moment{}, std::min(horizon, times.front())}};
-  const double least =
-      0.02 * std::min(moment(horizon).baseline, cumulative_after(*this, nodes[nodes.size() / 2]));
   for (Range cell; cell.end + 1 < nodes.size();) {
-    cell = {cell.end, end_of_cell(*this, cell.end, least)};
+    cell = {cell.end, end_of_cell(*this, cell.end)};
     add_cell_rule(*this, cell, horizon, rule);
   }
   if (horizon > times.back()) rule.push_back({moment(horizon), horizon - times.back()});

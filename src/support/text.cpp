@@ -40,9 +40,20 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
+void append_number(double value, std::string& text) {
+  std::array<char, 32> digits;
+  char* const end = digits.data() + digits.size();
+  // As an integer, -0 is 0 and nothing has an exponent.
+  const std::to_chars_result written =
+      is_whole(value) ? std::to_chars(digits.data(), end, static_cast<int64_t>(value))
+                      : std::to_chars(digits.data(), end, value);
+  text.append(digits.data(), written.ptr);
+}
+
 std::string format_number(double value) {
-  if (value == 0) return "0";  // also for -0
-  return is_whole(value) ? to_text(value, std::chars_format::fixed) : to_text(value);
+  std::string text;
+  append_number(value, text);
+  return text;
 }
 
 std::string format_rounded(double value, int digits) {

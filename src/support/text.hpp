@@ -13,6 +13,7 @@ namespace plateau {
 
 /// The shortest text that reads back as the same double. Whole numbers have no exponent.
 std::string format_number(double value);
+void append_number(double value, std::string& text);
 
 /// `value` to `digits` significant digits, for people to read.
 std::string format_rounded(double value, int digits);

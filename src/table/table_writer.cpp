@@ -24,6 +24,19 @@ std::string csv_string(std::string_view text) {
   return result + '"';
 }
 
+/// `labels` are the column's own, already quoted.
+void append_csv_cell(const Column& column, const std::vector<std::string>& labels, std::size_t row,
+                     std::string& csv) {
+  if (column.is_missing(row)) return;
+  if (column.is_text()) {
+    csv += labels[static_cast<std::size_t>(column.codes[row])];
+  } else if (column.kind == ColumnKind::number) {
+    append_number(column.numbers[row], csv);
+  } else {
+    csv += column.cell_text(row);
+  }
+}
+
 std::string json_cell(const Column& column, std::size_t row) {
   if (column.is_text()) return column.is_missing(row) ? "null" : json_string(column.label(row));
   return std::isfinite(column.numbers[row]) ? column.cell_text(row) : "null";
@@ -83,18 +96,19 @@ std::string to_text(const Table& table) {
 
 std::string to_csv(const Table& table) {
   std::string csv;
-  const auto append_line = [&](const auto& cell_of) {
-    for (const Column& column : table.columns()) {
-      if (&column != table.columns().data()) csv += ',';
-      csv += cell_of(column);
+  csv.reserve(8 * table.row_count() * table.columns().size());
+  std::vector<std::vector<std::string>> labels;
+  for (const Column& column : table.columns()) {
+    csv += concat(labels.empty() ? "" : ",", csv_string(column.name));
+    std::ranges::transform(column.labels, std::back_inserter(labels.emplace_back()), csv_string);
+  }
+  csv += '\n';
+  for (std::size_t row = 0; row < table.row_count(); ++row) {
+    for (std::size_t j = 0; j < labels.size(); ++j) {
+      if (j > 0) csv += ',';
+      append_csv_cell(table.columns()[j], labels[j], row, csv);
     }
     csv += '\n';
-  };
-  append_line([](const Column& column) { return csv_string(column.name); });
-  for (std::size_t row = 0; row < table.row_count(); ++row) {
-    append_line([row](const Column& column) {
-      return column.is_text() ? csv_string(column.cell_text(row)) : column.cell_text(row);
-    });
   }
   return csv;
 }

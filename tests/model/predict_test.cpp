@@ -127,7 +127,7 @@ TEST_CASE("with thousands of steps, a restricted mean is still the area under th
   const Numbers steps = model.table("baseline").numbers("time");
   plateau::Options at_steps{{"intervals", "false"}};
   at_steps.set_numbers("times", steps);
-  for (const double age : {-6.0, 0.0, 9.0}) {
+  for (const double age : {-6.0, 0.0, 9.0, 25.0}) {
     const Table patient = table_of({{"arm", {1}}, {"age", {age}}});
     const Numbers survival = model.predict(patient, at_steps).numbers("estimate");
     for (const double horizon : {0.1, 2.0}) {

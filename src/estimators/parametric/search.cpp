@@ -85,7 +85,8 @@ class Search {
         if (!plan_->start.empty()) return best;
       }
       // With a good plateau the cure fraction is not in doubt, and other guesses end at the same
-      // place. A monotone spline, like Cox's baseline, keeps the maximum nearest to the plateau.
+      // place. A monotone spline, like Cox's baseline, is content with the maximum nearest to the
+      // plateau.
       if (!form.has_cure() || is_beyond_doubt(best, likelihood) ||
           (best.is_clear() && (plan_->well_followed || form.distribution->is_monotone())))
         break;

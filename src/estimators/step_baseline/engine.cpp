@@ -37,9 +37,9 @@ Peak StepEngine::climb(const DesignMatrix& columns, FitPoint start, const Steeri
   return peak;
 }
 
-FitPoint StepEngine::first_start(const Unpenalised& plain, bool is_penalised, Job& job) const {
+FitPoint StepEngine::first_start(const Unpenalised& plain, Job& job) const {
   if (request_.start.empty()) {
-    std::optional<FitPoint> close = is_penalised ? std::nullopt : close_start(plain, job);
+    std::optional<FitPoint> close = close_start(plain, job);
     return close ? std::move(*close) : blank_start();
   }
   FitPoint start = blank_start();
@@ -133,7 +133,7 @@ Model StepEngine::fit(const Steering* penalty, Job& job) const {
   const Unpenalised plain(Metric(design().gram(), sample_.total_weight));
   const Steering& steering = penalty != nullptr ? *penalty : plain;
   const std::unique_ptr<BaselineLikelihood> problem = likelihood(design(), steering, false, job);
-  problem->start_from(first_start(plain, penalty != nullptr, job));
+  problem->start_from(first_start(plain, job));
   NewtonResult result = maximise(*problem, settings(Precision::full), job);
   if (!overview_.well_followed && request_.start.empty() &&
       (!result.converged || plain.metric().has_flat_directions(problem->profile_information()))) {

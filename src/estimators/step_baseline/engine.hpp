@@ -57,7 +57,7 @@ class StepEngine : public Engine {
   NewtonSettings settings(Precision precision) const {
     return {request_.max_iterations, sample_.total_weight, precision};
   }
-  FitPoint first_start(const Unpenalised& plain, bool is_penalised, Job& job) const;
+  FitPoint first_start(const Unpenalised& plain, Job& job) const;
   std::vector<FitPoint> starts_along_ridges(Job& job) const;
   NewtonResult try_starts(std::vector<FitPoint> starts, NewtonResult best,
                           BaselineLikelihood& likelihood, Job& job) const;
