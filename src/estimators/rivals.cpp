@@ -11,12 +11,8 @@ constexpr double kEventsToTrustWithoutPlateau = 100;
 constexpr std::size_t kMostColumnsToPush = 14;
 constexpr std::size_t kMostRowsToClimbAgain = 2'000;
 
-struct Push {
-  std::size_t part;
-  double size;              ///< for one standard deviation of a column
-  double share_of_plateau;  ///< the guess at the cure fraction
-};
-constexpr std::array kPushes{Push{0, 5, 0.1}, Push{1, 1, 0.1}};
+/// The slope for one standard deviation of a column: of the incidence, then of the latency.
+constexpr std::array kPushes{5.0, 1.0};
 
 }  // namespace
 
@@ -28,20 +24,20 @@ std::vector<RivalStart> rival_starts(const Model& outline, const Sample& sample,
   if (!outline.has_cure() || design.row_count() > kMostRowsToClimbAgain ||
       events >= (well_followed ? kEventsToTrust : kEventsToTrustWithoutPlateau))
     return {};
-  const Matrix gram = design.gram();
-  std::vector<RivalStart> starts{{plateau / 10 + 0.01, {}}};
+  const double low_cure = plateau / 10 + 0.01;
+  std::vector<RivalStart> starts{{low_cure, {}}};
   const Encoding& encoding = outline.encoding;
   if (encoding.designs[0].columns.size() + encoding.designs[1].columns.size() > kMostColumnsToPush)
     return starts;
-  for (const auto& [part, size, share_of_plateau] : kPushes) {
-    std::size_t j = encoding.first_coefficient(part);
-    for (const DesignColumn& column : encoding.designs[part].columns) {
-      for (const double sign : {-1.0, 1.0}) {
-        if (column.is_intercept()) break;
-        starts.push_back({plateau * share_of_plateau + 0.01, std::vector<double>(gram.rows())});
-        starts.back().slopes[j] = sign * size / std::sqrt(gram(j, j) / sample.total_weight);
+  const Matrix gram = design.gram();
+  for (std::size_t part = 0; part < kPushes.size(); ++part) {
+    for (std::size_t column = 0; column < encoding.designs[part].columns.size(); ++column) {
+      if (encoding.designs[part].columns[column].is_intercept()) continue;
+      const std::size_t j = encoding.first_coefficient(part) + column;
+      for (const double push : {-kPushes[part], kPushes[part]}) {
+        starts.push_back({low_cure, std::vector<double>(gram.rows())});
+        starts.back().slopes[j] = push / std::sqrt(gram(j, j) / sample.total_weight);
       }
-      ++j;
     }
   }
   return starts;
@@ -54,8 +50,8 @@ void warn_of_rival(double at_infinity, double peak, Warnings& warnings) {
                                     "log-likelihood rises at least ",
                                     format_rounded(at_infinity - peak, 2),
                                     " above it as some coefficients diverge. So the data say less "
-                                    "than the standard errors suggest. "
-                                    "Use fewer terms or, if the model takes it, penalty firth.")});
+                                    "than the standard errors suggest. Use fewer terms or, if the "
+                                    "model takes it, penalty firth.")});
 }
 
 }  // namespace plateau
