@@ -154,8 +154,11 @@ TEST_CASE("the unit of time changes a sampled prediction only by chance") {
   for (double& time : in_seconds["time"]) time *= 3e7;
   for (const char* latency : {"weibull_ph", "gompertz", "spline", "pspline", "aft_dirichlet"}) {
     INFO(latency);
-    const Settings settings = both_parts("arm") + kSampled +
-                              Settings{{"latency_model", latency}, {"chain_length", "1000"}};
+    // The spline mixes slowly on these few events.
+    const Settings settings =
+        both_parts("arm") + kSampled +
+        Settings{{"latency_model", latency},
+                 {"chain_length", latency == std::string("spline") ? "12000" : "1000"}};
     CHECK_CLOSE(
         predict(fit(table_of(in_seconds), settings), average_patient(), {{"times", "1.5e7, 4.5e7"}})
             .numbers("estimate"),

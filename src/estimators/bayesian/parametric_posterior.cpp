@@ -7,10 +7,8 @@
 namespace plateau {
 namespace {
 
-/// Weights of the logs that hold a model within its bounds: one that keeps the launch clear of
-/// them, and one that only makes a point beyond them illegal.
+/// The weight of the logs that keep the launch clear of a model's bounds.
 constexpr double kLaunchBarrier = 1e-3;
-constexpr double kWallBarrier = 1e-12;
 
 constexpr double kLastShape = 3;
 constexpr double kLastRate = 0.3;

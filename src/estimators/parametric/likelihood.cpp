@@ -28,10 +28,11 @@ ParametricLikelihood::ParametricLikelihood(const ParametricForm& form, const Des
   // One shared spline is held up by the events' times, unless they are few. With covariates, each
   // row has its own.
   const auto terms = std::span(design.predictors()).subspan(form.has_cure() ? 2 : 1);
-  const bool shared = std::ranges::all_of(
+  shares_spline_ = std::ranges::all_of(
       terms, [](const PredictorColumns& term) { return term.columns.size() <= 1; });
   const Knots knots = form.distribution->knots();
-  if (!form.distribution->is_spline() || (shared && has_many_events(outcomes, knots))) return;
+  if (!form.distribution->is_spline() || (shares_spline_ && has_many_events(outcomes, knots)))
+    return;
   for (std::size_t k = 1; k < knots.size(); ++k) {
     for (const double share : {0.0, 1.0 / 3, 2.0 / 3})
       guard_times_.push_back(std::exp(std::lerp(knots[k - 1], knots[k], share)));
@@ -51,16 +52,19 @@ double ParametricLikelihood::evaluate_rows(Range rows, double barrier, RowWorksp
   const auto from = [&](const Buffer<double>& values) {
     return values.empty() ? nullptr : &values[rows.begin];
   };
-  const ParametricRows block{.count = rows.size(),
-                             .time = from(outcomes_->time),
-                             .event = from(outcomes_->event),
-                             .weight = &design_->weights()[rows.begin],
-                             .upper = from(outcomes_->upper),
-                             .entry = from(outcomes_->entry),
-                             .expected = from(outcomes_->expected),
-                             .predictors = space.predictors.data(),
-                             .barrier = barrier,
-                             .guard_times = guard_times_};
+  const ParametricRows block{
+      .count = rows.size(),
+      .time = from(outcomes_->time),
+      .event = from(outcomes_->event),
+      .weight = &design_->weights()[rows.begin],
+      .upper = from(outcomes_->upper),
+      .entry = from(outcomes_->entry),
+      .expected = from(outcomes_->expected),
+      .predictors = space.predictors.data(),
+      .barrier = barrier,
+      .guard_times = guard_times_,
+      // One row finds the walls of a spline that all share.
+      .guarded_rows = shares_spline_ && barrier == kWallBarrier ? 1 : rows.size()};
   return PLATEAU_DISPATCH(choose_isa(job_->simd()), compiled_parametric_rows)(
       form_, block, {space.score, space.information, &space.values});
 }
@@ -94,7 +98,7 @@ double ParametricLikelihood::evaluate(std::span<const double> coefficients, doub
 
 std::vector<double> ParametricLikelihood::higher(std::vector<double> one,
                                                  std::vector<double> other) const {
-  const double least_barrier = form_.has_bounds() ? 1e-12 : 0;  // so that an illegal point loses
+  const double least_barrier = form_.has_bounds() ? kWallBarrier : 0;
   NewtonSystem unused;
   const double value = evaluate(one, least_barrier, unused);
   return std::isnan(value) || evaluate(other, least_barrier, unused) > value ? std::move(other)

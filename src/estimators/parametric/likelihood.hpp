@@ -25,6 +25,9 @@ struct RowWorkspace {
   BlockValues values{};  ///< each row's log-likelihood, not weighted
 };
 
+/// A barrier so faint that it only makes a point beyond the bounds illegal.
+inline constexpr double kWallBarrier = 1e-12;
+
 class ParametricLikelihood {
  public:
   ParametricLikelihood(const ParametricForm& form, const DesignMatrix& design,
@@ -59,6 +62,7 @@ class ParametricLikelihood {
   const ParametricOutcomes* outcomes_;
   Job* job_;
   std::vector<double> guard_times_;
+  bool shares_spline_ = false;
 };
 
 }  // namespace plateau

@@ -35,6 +35,7 @@ struct ParametricRows {
   const BlockValues* predictors;  ///< incidence, then each of the distribution's parameters
   double barrier;                 ///< the weight of the logs that keep the fit within its bounds
   std::span<const double> guard_times;  ///< further times at which each row's spline must rise
+  std::size_t guarded_rows = 0;         ///< the first so many are held at those times
 };
 
 /// Weighted by row, and indexed as the predictors are. `information` goes by pair_index, and may be

@@ -116,6 +116,7 @@ class RowEvaluator {
     const Pack weight = rows_->barrier;
     if (form_->distribution->is_spline()) add_spline_barrier(weight, survival_, third_);
     for (const double time : rows_->guard_times) {
+      if (first_row_ >= rows_->guarded_rows) break;
       expand_at(time, other_survival_, other_hazard_);
       add_spline_barrier(weight / static_cast<double>(rows_->guard_times.size()), other_survival_,
                          other_hazard_);
