@@ -18,7 +18,7 @@
 namespace {
 
 template <class Task>
-double median_seconds(double budget, Task task) {
+double median_seconds(double budget, const Task& task) {
   using Clock = std::chrono::steady_clock;
   std::vector<double> seconds;
   for (double spent = 0; spent < budget; spent += seconds.back()) {
@@ -40,7 +40,8 @@ double status_bytes(const std::string& field) {
 }
 
 template <class Task>
-std::pair<double, double> seconds_and_memory(double budget, const plateau::Table& data, Task task) {
+std::pair<double, double> seconds_and_memory(double budget, const plateau::Table& data,
+                                             const Task& task) {
   malloc_trim(0);
   std::ofstream("/proc/self/clear_refs") << "5";  // resets the peak
   const double before = status_bytes("VmRSS:");
@@ -132,7 +133,7 @@ std::pair<double, double> run(const std::vector<std::string>& arguments) {
   const double budget = std::stod(arguments[1]);
   const std::string& task = arguments[2];
   const plateau::Table data = plateau::Table::read_csv(arguments[3]);
-  const auto time = [&](auto call) { return seconds_and_memory(budget, data, call); };
+  const auto time = [&](const auto& call) { return seconds_and_memory(budget, data, call); };
   if (task == "read") return time([&] { plateau::Table::read_csv(arguments[3], fitting); });
   if (task == "fit") return time([&] { plateau::Model::fit(data, fitting).table("coefficients"); });
   if (task == "compare") return time([&] { plateau::compare(data, fitting); });

@@ -119,6 +119,24 @@ void find_strata(const Sample& sample, std::optional<std::size_t> stratum_input,
   }
 }
 
+void set_row(const Outcomes& outcomes, const Spells& spells, const Draft& draft, std::size_t spell,
+             uint32_t row, Paths& paths) {
+  const uint32_t table_row = paths.table_row[row] = spells.rows[spell];
+  const double end = spell + 1 == draft.rows.end ? draft.end : outcomes.time.values()[table_row];
+  paths.subject[row] = draft.subject;
+  paths.stratum[row] = draft.stratum;
+  paths.end[row] = end;
+  paths.length[row] = end - (outcomes.entry ? outcomes.entry->values()[table_row] : 0);
+  const Stratum& own = paths.strata[draft.stratum];
+  const auto taken = static_cast<std::size_t>(std::ranges::upper_bound(own.risk.time, end) -
+                                              own.risk.time.begin());
+  paths.step[row] =
+      static_cast<uint32_t>(taken == 0 ? paths.step_count() : own.first_step + taken - 1);
+  if (draft.weight < 0) return;  // an entry
+  if (spell == spells.subjects[draft.subject].begin) paths.first_row[draft.subject] = row;
+  if (spell + 1 == spells.subjects[draft.subject].end) paths.last_row[draft.subject] = row;
+}
+
 }  // namespace
 
 Paths::Paths(const Sample& sample, std::optional<std::size_t> stratum_input, bool zero_tail,
@@ -149,22 +167,6 @@ Paths::Paths(const Sample& sample, std::optional<std::size_t> stratum_input, boo
     column->resize(rows);
   for (Buffer<double>* column : {&end, &stretch, &length}) column->assign(rows, 1.0);
   for (Buffer<uint32_t>* column : {&first_row, &last_row}) column->resize(spells.subjects.size());
-  const Outcomes& outcomes = sample.outcomes;
-  const auto set_row = [&](const Draft& draft, std::size_t spell, uint32_t row) {
-    const Stratum& own = strata[draft.stratum];
-    const bool is_entry = draft.weight < 0;
-    table_row[row] = spells.rows[spell];
-    path[row] = static_cast<uint32_t>(&draft - drafts.data());
-    subject[row] = draft.subject;
-    stratum[row] = draft.stratum;
-    end[row] = row == path[row] ? draft.end : outcomes.time.values()[table_row[row]];
-    length[row] = end[row] - (outcomes.entry ? outcomes.entry->values()[table_row[row]] : 0);
-    const auto taken = static_cast<std::size_t>(std::ranges::upper_bound(own.risk.time, end[row]) -
-                                                own.risk.time.begin());
-    step[row] = static_cast<uint32_t>(taken == 0 ? step_count() : own.first_step + taken - 1);
-    if (!is_entry && spell == spells.subjects[draft.subject].begin) first_row[draft.subject] = row;
-    if (!is_entry && spell + 1 == spells.subjects[draft.subject].end) last_row[draft.subject] = row;
-  };
   job.for_ranges(drafts.size(), 1U << 14U, [&](Range own) {
     for (std::size_t p = own.begin; p < own.end; ++p) {
       uint32_t before = kNoRow;
@@ -172,7 +174,8 @@ Paths::Paths(const Sample& sample, std::optional<std::size_t> stratum_input, boo
       for (std::size_t spell = drafts[p].rows.begin; spell < drafts[p].rows.end; ++spell) {
         const uint32_t row =
             spell + 1 == drafts[p].rows.end ? static_cast<uint32_t>(p) : next_free++;
-        set_row(drafts[p], spell, row);
+        path[row] = static_cast<uint32_t>(p);
+        set_row(sample.outcomes, spells, drafts[p], spell, row, *this);
         earlier[row] = std::exchange(before, row);
       }
     }

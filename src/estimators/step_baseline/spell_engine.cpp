@@ -31,7 +31,8 @@ SpellEngine::SpellEngine(StepRequest its_request, Sample its_sample, Job& job)
   DesignMatrix::Pooling pooling;
   if (has_cure && paths_.first_row.size() < sample().rows.size())
     pooling = [&](std::span<double> values) { paths_.pool(request().incidence_row, values); };
-  const DesignMatrix& all = all_columns_.emplace(edit_sample(), paths_.table_row, job, pooling);
+  all_columns_ = std::make_unique<DesignMatrix>(edit_sample(), paths_.table_row, job, pooling);
+  const DesignMatrix& all = *all_columns_;
   design_ = std::make_unique<DesignMatrix>(all, without_strata(all));
 
   subject_weights_.assign(all.row_count(), 0.0);

@@ -32,7 +32,7 @@ class SpellEngine final : public StepEngine {
   double weibull_shape() const;
 
   Paths paths_;
-  std::optional<DesignMatrix> all_columns_;
+  std::unique_ptr<const DesignMatrix> all_columns_;
   std::unique_ptr<const DesignMatrix> design_;  ///< without the strata, which have no columns
   Buffer<double> subject_weights_;
   Buffer<double> row_weights_;
